@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(warpgauge VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Validated benchmarks of GPU vector add, dot product and sum")
+
+option(WARPGAUGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WARPGAUGE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# -O3 compiles the host code slower and runs it no faster; the CPU kernels ask for it themselves.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/cuda.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+if(WARPGAUGE_TESTS)
+  enable_testing()
+  include(GoogleTest)
+endif()
+
+add_subdirectory(kernels)
+add_subdirectory(harness)
+add_subdirectory(bench)

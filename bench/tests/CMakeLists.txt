@@ -1,0 +1,6 @@
+# Tests that run the built programs as a user would.
+file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+warpgauge_tests(command SOURCES ${tests})
+if(TARGET warpgauge-command-tests)
+  add_dependencies(warpgauge-command-tests warpgauge)
+endif()

@@ -1,0 +1,18 @@
+# Enables CUDA where there is a compiler, and sets WARPGAUGE_HAS_CUDA.
+option(WARPGAUGE_CUDA "Build the CUDA device and kernels when nvcc is found" ON)
+
+set(WARPGAUGE_HAS_CUDA OFF)
+if(WARPGAUGE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      set(CMAKE_CUDA_ARCHITECTURES 90)
+    endif()
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    set(CMAKE_CUDA_STANDARD 20)
+    set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+    set(WARPGAUGE_HAS_CUDA ON)
+  endif()
+endif()

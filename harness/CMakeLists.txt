@@ -1,0 +1,7 @@
+add_subdirectory(core)
+add_subdirectory(report)
+add_subdirectory(analyze)
+add_subdirectory(render)
+if(WARPGAUGE_TESTS)
+  add_subdirectory(testing)
+endif()

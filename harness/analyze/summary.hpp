@@ -1,0 +1,42 @@
+// The view of one report that its renderers share.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/figures.hpp"
+#include "report/report.hpp"
+
+namespace warpgauge {
+
+struct CaseView {
+  const CaseResult* result = nullptr;
+  std::optional<CaseFigures> figures;
+  // CUB's time over this case's, taken within each round: above 1 is faster than CUB.
+  std::optional<double> speedup_over_cub;
+};
+
+// One problem, with the fastest launch shape of each variant.
+struct SummaryRow {
+  std::string op;
+  Type type = Type::f32;
+  std::uint64_t size = 0;
+  Cache cache = Cache::cold;
+  std::map<std::string, CaseView> best;  // by variant
+};
+
+// Points into the report, which must outlive it.
+struct Summary {
+  const Report* report = nullptr;
+  RunFigures run;
+  std::vector<CaseView> cases;        // in the report's order
+  std::vector<std::string> variants;  // that have a time, in order of appearance
+  std::vector<SummaryRow> rows;       // by cache, type and operation, then by rising size
+  std::map<Status, std::uint64_t> counts;
+};
+
+Summary summarize(const Report& report);
+
+}  // namespace warpgauge

@@ -1,0 +1,35 @@
+// Which code in a binary a GPU can run.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/capability.hpp"
+
+namespace warpgauge {
+
+struct CodeTarget {
+  std::string text;  // as typed: "sm_90a", "compute_75"
+  bool is_ptx = false;
+  Capability capability;
+  char suffix = '\0';  // 'a' for one capability alone, 'f' for a family
+};
+
+// A comma-separated list such as "sm_20,compute_20"; throws InputError, naming `what`, otherwise.
+std::vector<CodeTarget> parse_code_targets(std::string_view text, std::string_view what);
+
+struct Binary {
+  std::vector<CodeTarget> targets;
+  // CUDA versions as the API counts them (13000 for 13.0); 0 when unknown.
+  int toolkit_version = 0;
+  int driver_version = 0;
+  bool force_jit = false;  // native code is ignored, as under CUDA_FORCE_PTX_JIT=1
+};
+
+// The target that the driver picks for this capability: native code if it can, otherwise PTX.
+std::optional<CodeTarget> runnable_target(Capability capability, const Binary& binary);
+
+}  // namespace warpgauge

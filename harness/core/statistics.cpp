@@ -1,0 +1,49 @@
+#include "core/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+
+namespace warpgauge {
+
+double mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double variance(std::span<const double> values) {
+  if (values.size() < 2) return 0;
+  const double centre = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  return squares / static_cast<double>(values.size() - 1);
+}
+
+double median(std::vector<double> values) {
+  if (values.empty()) throw std::invalid_argument("the median of no values");
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  if (values.size() % 2 == 1) return *middle;
+  return std::midpoint(*std::max_element(values.begin(), middle), *middle);
+}
+
+std::optional<Interval> median_interval(std::vector<double> values) {
+  const std::size_t count = values.size();
+  if (count < 2) return std::nullopt;
+  std::ranges::sort(values);
+
+  // Dropping k values from an end misses the median when at most k lie on that side of it, which
+  // is a binomial tail. Its terms are kept as logarithms, since 2^-count underflows.
+  constexpr double tail_allowed = 0.05;
+  double log_term = -static_cast<double>(count) * std::log(2.0);
+  double tail = std::exp(log_term);
+  std::size_t dropped = 0;
+  for (;; ++dropped) {
+    log_term += std::log(static_cast<double>(count - dropped) / static_cast<double>(dropped + 1));
+    tail += std::exp(log_term);
+    if (tail > tail_allowed) break;
+  }
+  return Interval{values[dropped], values[count - 1 - dropped]};
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,28 @@
+// Descriptive statistics. Each needs at least one value.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace warpgauge {
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+double mean(std::span<const double> values);
+
+// The unbiased estimate; 0 for a single value.
+double variance(std::span<const double> values);
+
+double median(std::vector<double> values);
+
+// The distribution-free interval for the median of independent observations: the narrowest pair
+// of order statistics that covers it at least 90% of the time. With five observations that is
+// their range (94%); fewer than five cannot reach 90% and give the range as well. One gives
+// nothing.
+std::optional<Interval> median_interval(std::vector<double> values);
+
+}  // namespace warpgauge

@@ -1,0 +1,1 @@
+warpgauge_layer(render PUBLIC warpgauge_analyze)

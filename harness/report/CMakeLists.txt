@@ -1,0 +1,1 @@
+warpgauge_layer(report PUBLIC warpgauge_core nlohmann_json::nlohmann_json)

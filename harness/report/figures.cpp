@@ -1,0 +1,67 @@
+#include "report/figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpgauge {
+namespace {
+
+bool has_real_times(const RoundSamples& round) {
+  return !round.samples_us.empty() && std::ranges::all_of(round.samples_us, [](double time_us) {
+    return std::isfinite(time_us) && time_us > 0;
+  });
+}
+
+}  // namespace
+
+std::vector<double> round_medians_us(const CaseResult& result) {
+  std::vector<double> medians;
+  medians.reserve(result.rounds.size());
+  for (const RoundSamples& round : result.rounds) medians.push_back(median(round.samples_us));
+  return medians;
+}
+
+std::vector<double> condition_values(const Report& report,
+                                     std::optional<double> RoundConditions::*condition) {
+  std::vector<double> values;
+  for (const RoundConditions& round : report.conditions) {
+    if (const std::optional<double>& value = round.*condition) values.push_back(*value);
+  }
+  return values;
+}
+
+RunFigures run_figures(const Report& report) {
+  const auto typical = [&](auto condition) -> std::optional<double> {
+    const std::vector<double> values = condition_values(report, condition);
+    if (values.empty()) return std::nullopt;
+    return median(values);
+  };
+  return {typical(&RoundConditions::launch_cost_us), typical(&RoundConditions::empty_kernel_us),
+          typical(&RoundConditions::copy_gb_per_s)};
+}
+
+std::optional<CaseFigures> case_figures(const CaseResult& result, const DeviceDescription& device,
+                                        const RunFigures& run) {
+  if (result.status != Status::ok || result.rounds.empty() ||
+      !std::ranges::all_of(result.rounds, has_real_times)) {
+    return std::nullopt;
+  }
+  const std::vector<double> medians = round_medians_us(result);
+  CaseFigures figures{.median_us = median(medians), .interval_us = median_interval(medians)};
+  figures.throttled = std::ranges::any_of(result.rounds, &RoundSamples::throttled);
+  if (!result.bytes_moved) return figures;
+
+  const double kilobytes = static_cast<double>(*result.bytes_moved) / 1e3;  // GB/s is kB/us
+  figures.gb_per_s = kilobytes / figures.median_us;
+  figures.fits_in_l2 = device.l2_bytes && *result.bytes_moved <= *device.l2_bytes;
+  if (!device.peak_gb_per_s || *device.peak_gb_per_s <= 0) return figures;
+
+  const double transfer_us = kilobytes / *device.peak_gb_per_s;
+  figures.percent_of_peak = 100 * transfer_us / figures.median_us;
+  if (run.empty_kernel_us && result.id && result.id->cache == Cache::cold) {
+    figures.percent_of_limit = 100 * (*run.empty_kernel_us + transfer_us) / figures.median_us;
+  }
+  return figures;
+}
+
+}  // namespace warpgauge

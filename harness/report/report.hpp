@@ -1,0 +1,122 @@
+// The report: what was measured, and on what. It holds observations only; figures that follow from
+// them are in figures.hpp. Text that a source does not give is empty.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/case_id.hpp"
+
+namespace warpgauge {
+
+struct DeviceDescription {
+  std::optional<Backend> kind;  // unknown for some imported files
+  std::string name;
+  std::string uuid;
+  std::string pci_address;
+  std::string compute_capability;
+  std::optional<std::uint64_t> multiprocessors;
+  std::optional<std::uint64_t> memory_bytes;
+  std::optional<std::uint64_t> l2_bytes;  // the last-level cache, for a CPU
+  std::optional<double> peak_gb_per_s;
+  std::string vbios;
+  std::optional<bool> ecc;
+  std::optional<bool> mig;
+  std::optional<double> max_sm_clock_mhz;
+  std::optional<double> max_memory_clock_mhz;
+  std::optional<double> power_limit_w;
+};
+
+struct Software {
+  std::string warpgauge;
+  std::string driver;      // in full: "580.178.04"
+  std::string driver_api;  // the newest CUDA that the driver supports: "13.0"
+  std::string runtime;
+  std::string nvcc;
+  std::string cub;
+  std::string google_benchmark;
+  std::string host_compiler;
+  std::string build_type;
+  std::string built_for;  // "sm_90,compute_90"
+  std::string code;       // what ran: "native", "ptx" (compiled by the driver) or "host"
+  std::string commit;     // of the worker's sources
+  std::string worker_hash;
+};
+
+// The state of the device in one round, and the costs that every case of that round shares.
+struct RoundConditions {
+  std::uint64_t round = 0;
+  std::optional<double> sm_clock_mhz;
+  std::optional<double> memory_clock_mhz;
+  std::optional<double> temperature_c;
+  std::vector<std::string> throttle_reasons;
+  std::optional<std::uint64_t> other_processes;
+  std::optional<double> launch_cost_us;   // host time to enqueue one empty kernel
+  std::optional<double> empty_kernel_us;  // an empty kernel, timed as a cold case is
+  std::optional<double> copy_gb_per_s;    // counting bytes read and written
+};
+
+// One kernel launch of a case; a run of launches of the same kernel is listed by its first.
+struct PassDescription {
+  Dim3 grid;
+  Dim3 block;
+  std::uint64_t launches = 1;
+  std::uint64_t registers = 0;
+  std::uint64_t shared_bytes = 0;
+  std::optional<double> occupancy;
+};
+
+// How the result for the random input stood against the CPU's.
+struct Accuracy {
+  double error = 0;  // absolute; the largest, for a vector
+  double bound = 0;
+  std::string result_hash;
+  bool deterministic = false;  // the kernel promises, and has shown, the same bits on every launch
+};
+
+// The samples that one worker process took of one case.
+struct RoundSamples {
+  std::uint64_t round = 0;
+  std::vector<double> samples_us;  // never empty
+  bool throttled = false;
+  bool gated = true;  // false when host delay may be in the samples
+};
+
+struct CaseResult {
+  std::string name;
+  std::optional<CaseId> id;  // absent when the name is not one of ours
+  Status status = Status::not_run;
+  std::string reason;
+  std::vector<PassDescription> passes;
+  std::optional<std::uint64_t> bytes_moved;
+  std::optional<Accuracy> accuracy;
+  std::vector<RoundSamples> rounds;  // empty unless the status is `ok`
+};
+
+enum class Source : std::uint8_t { warpgauge, google_benchmark, nvbench };
+
+constexpr auto names(Source /*tag*/) {
+  return std::to_array<std::string_view>({"warpgauge", "google-benchmark", "nvbench"});
+}
+
+struct Report {
+  Source source = Source::warpgauge;
+  std::string started_at;  // UTC, "2026-01-31T09:30:00Z"
+  double wall_seconds = 0;
+  bool complete = true;  // false when the run ended before every round was measured
+  bool anonymized = false;
+  std::string host;
+  std::string boot;  // equal for reports taken without a restart of the machine between them
+  DeviceDescription device;
+  Software software;
+  std::uint64_t seed = 0;
+  std::uint64_t rounds = 0;                    // as asked for
+  std::map<std::string, std::string> options;  // by flag name, without the dashes
+  std::vector<RoundConditions> conditions;
+  std::vector<CaseResult> cases;
+};
+
+}  // namespace warpgauge
