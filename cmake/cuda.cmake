@@ -16,3 +16,5 @@ if(WARPGAUGE_CUDA)
     set(WARPGAUGE_HAS_CUDA ON)
   endif()
 endif()
+find_path(WARPGAUGE_CUDA_INCLUDE_DIR cuda_occupancy.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+          PATHS /usr/local/cuda/include)

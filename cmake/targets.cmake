@@ -27,6 +27,9 @@ function(warpgauge_tests name)
   target_link_libraries(${target} PRIVATE ${arg_LINK} warpgauge_testing GTest::gtest_main)
   # Assertions compile several times faster unoptimised; the code under test stays optimised.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  if(WARPGAUGE_CUDA_INCLUDE_DIR)  # cuda_occupancy.h is plain C++, and serves as a reference
+    target_include_directories(${target} SYSTEM PRIVATE ${WARPGAUGE_CUDA_INCLUDE_DIR})
+  endif()
   warpgauge_warnings(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST
                        PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)

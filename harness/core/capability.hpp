@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "warpgauge/types.hpp"
 
@@ -44,5 +45,11 @@ struct DeviceLimits {
 
 // The table's row. Throws InputError, listing the known capabilities, when there is none.
 DeviceLimits limits_of(Capability capability);
+
+// The capabilities in the table, oldest first.
+std::vector<Capability> known_capabilities();
+
+// The last CUDA version (12090 for 12.9) that builds for a capability which toolkits have dropped.
+std::optional<int> last_toolkit(Capability capability);
 
 }  // namespace warpgauge

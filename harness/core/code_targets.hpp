@@ -32,4 +32,14 @@ struct Binary {
 // The target that the driver picks for this capability: native code if it can, otherwise PTX.
 std::optional<CodeTarget> runnable_target(Capability capability, const Binary& binary);
 
+// The native target of a capability: sm_86 for 8.6.
+CodeTarget native_target(Capability capability);
+
+// "sm_20, compute_20", as typed.
+std::string target_names(const Binary& binary);
+
+// "12.9" is 12090. Throws InputError, naming `what`, for other text.
+int parse_cuda_version(std::string_view text, std::string_view what);
+std::string cuda_version_name(int version);
+
 }  // namespace warpgauge

@@ -50,4 +50,7 @@ struct LaunchVerdict {
 
 LaunchVerdict judge_launch(const DeviceLimits& limits, const Launch& launch);
 
+// "256", "32,8" or "8,8,4": trailing ones are left out.
+std::string shape_name(const Dim3& shape);
+
 }  // namespace warpgauge
