@@ -1,15 +1,24 @@
-// Reads a JSON file that a person wrote, such as a policy or a sweep.
+// Reads JSON files in any encoding, and names the file, the place and the cause when it cannot.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
 
 namespace warpgauge {
 
-// Parses the file and hands its value to `read`. Bad syntax, and a FieldError that `read` throws,
-// become an InputError with the file, the place and the cause.
+inline constexpr std::uint64_t json_file_limit_bytes = 512ULL << 20U;
+
+// Parses a file that holds one value with no repeated key, such as a policy, and hands the value to
+// `read`. Bad syntax, and a FieldError that `read` throws, become an InputError.
 void read_json_file(const std::filesystem::path& path,
                     const std::function<void(const nlohmann::ordered_json&)>& read);
+
+// The same for a reader that finds the JSON itself, in the file's bytes as UTF-8.
+void read_json_text(const std::filesystem::path& path, std::string bytes,
+                    const std::function<void(std::string_view)>& read);
 
 }  // namespace warpgauge

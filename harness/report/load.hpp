@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "report/report.hpp"
@@ -16,6 +17,9 @@ struct LoadedReport {
 
 // An imported file is one round, and its cases have no `id` unless they bear our names.
 Report load_report(const std::filesystem::path& path);
+
+// The same for a file's bytes; `path` is only for messages.
+Report parse_report(const std::filesystem::path& path, std::string bytes);
 
 // A file, or every *.json file in and below a directory, sorted by path. Names that start with a
 // dot are passed over. The result is never empty, and one unreadable file fails the whole.

@@ -1,0 +1,47 @@
+#include "core/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace warpgauge {
+
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& task) {
+  // Each thread holds a parsed file, and a login node has many cores but little memory to spare.
+  constexpr std::size_t most_threads = 8;
+  const auto threads =
+      std::min<std::size_t>({std::thread::hardware_concurrency(), most_threads, count});
+
+  std::vector<std::exception_ptr> errors(count);
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t index = next++; index < count; index = next++) {
+      try {
+        task(index);
+      } catch (...) {
+        errors[index] = std::current_exception();
+        next = count;
+      }
+    }
+  };
+
+  std::vector<std::thread> helpers;
+  helpers.reserve(threads);
+  while (helpers.size() + 1 < threads) {
+    try {
+      helpers.emplace_back(work);
+    } catch (const std::system_error&) {
+      break;  // a limit on processes only makes this slower
+    }
+  }
+  work();
+  for (std::thread& helper : helpers) helper.join();
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
+  }
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,64 @@
+#include "report/import.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <unordered_map>
+
+namespace warpgauge::importing {
+
+const Json& member(const Json& object, const char* key) {
+  static const Json absent;
+  const auto found = object.find(key);
+  return found == object.end() ? absent : *found;
+}
+
+std::string text_or_empty(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  return value.is_string() ? value.get<std::string>() : "";
+}
+
+std::optional<double> positive_number(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  const double number = value.is_number() ? value.get<double>() : 0;
+  // The upper limit keeps a conversion to a whole number defined.
+  return number > 0 && number < 1e18 ? std::optional(number) : std::nullopt;
+}
+
+std::optional<double> number_field(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  if (value.is_null()) return std::nullopt;
+  if (value.is_number()) return value.get<double>();
+  if (!value.is_string()) throw FieldError("expected a number", key);
+  const std::string_view text = trim(value.get_ref<const std::string&>());
+  double number = 0;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error == std::errc() && stop == text.end()) return number;
+  throw FieldError(fmt::format("expected a number, found \"{}\"", printable(text)), key);
+}
+
+bool flag_field(const Json& object, const char* key) {
+  return decode_field<std::optional<bool>>(object, key).value_or(false);
+}
+
+CaseResult timed_case(std::string name, std::vector<double> samples_us) {
+  CaseResult result{.name = std::move(name), .status = Status::ok};
+  result.rounds.push_back({.samples_us = std::move(samples_us)});
+  return result;
+}
+
+Report report_of(Source source, std::vector<CaseResult> cases) {
+  std::unordered_map<std::string, std::uint64_t> uses;
+  for (const CaseResult& result : cases) uses[result.name] = 0;
+  for (CaseResult& result : cases) {
+    std::uint64_t& number = uses[result.name];
+    if (++number > 1) {
+      while (uses.contains(fmt::format("{} #{}", result.name, number))) ++number;
+      result.name += fmt::format(" #{}", number);
+    }
+    result.id = parse_case_name(result.name);
+  }
+  return {.source = source, .rounds = 1, .cases = std::move(cases)};
+}
+
+}  // namespace warpgauge::importing

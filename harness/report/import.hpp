@@ -1,0 +1,56 @@
+// Other tools' files as reports of one round. The importers throw FieldError.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/json_codec.hpp"
+#include "report/report.hpp"
+
+namespace warpgauge {
+
+Report import_google_benchmark(const Json& json);
+Report import_nvbench(const Json& json);
+
+// What the importers share.
+namespace importing {
+
+// The sample of a row that gives no time: the case is listed, and is comparable with nothing.
+inline constexpr double no_time = std::numeric_limits<double>::quiet_NaN();
+
+// Null when the key is absent or `object` is no object.
+const Json& member(const Json& object, const char* key);
+
+// For context, which no verdict rests on: a value of another kind counts as absent.
+std::string text_or_empty(const Json& object, const char* key);
+std::optional<double> positive_number(const Json& object, const char* key);
+
+// A number, bare or in quotes; nothing for null or an absent key.
+std::optional<double> number_field(const Json& object, const char* key);
+
+bool flag_field(const Json& object, const char* key);
+
+// Calls `visit` with each element of the array, and adds the element's place to a FieldError.
+template <typename Visit>
+void for_each_in(const Json& object, const char* key, Visit visit) {
+  const Json& array = member(object, key);
+  if (!array.is_array() && !array.is_null()) throw FieldError("expected an array", key);
+  for (std::size_t index = 0; index < array.size(); ++index) {
+    try {
+      codec::expect(array[index].is_object(), "an object");
+      visit(array[index]);
+    } catch (const FieldError& error) {
+      throw error.within(key + ("[" + std::to_string(index)) + "]");
+    }
+  }
+}
+
+CaseResult timed_case(std::string name, std::vector<double> samples_us);
+
+// Different benchmarks that bear one name stay apart: the second becomes "name #2".
+Report report_of(Source source, std::vector<CaseResult> cases);
+
+}  // namespace importing
+}  // namespace warpgauge

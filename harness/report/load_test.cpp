@@ -1,0 +1,165 @@
+#include "report/load.hpp"
+
+#include <gmock/gmock.h>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "report/json_file.hpp"
+#include "report/report_json.hpp"
+#include "testing/sandbox.hpp"
+
+namespace warpgauge {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+std::vector<std::string> samples() {
+  std::vector<std::string> texts;
+  for (const char* name : {"warpgauge.json", "google-benchmark.json", "nvbench.json"}) {
+    texts.push_back(read_file(testing::source_dir() / "harness/report/samples" / name));
+  }
+  return texts;
+}
+
+template <typename Action>
+std::string error_of(Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+std::string refusal(const std::string& bytes) {
+  return error_of([&] { parse_report("in.json", bytes); });
+}
+
+std::string reread(const std::string& bytes) { return report_to_json(parse_report("in", bytes)); }
+
+std::string widened(std::u32string_view units, std::size_t unit_bytes, bool big_endian) {
+  std::string bytes;
+  for (const char32_t unit : units) {
+    for (std::size_t byte = 0; byte < unit_bytes; ++byte) {
+      bytes += static_cast<char>(unit >> (8 * (big_endian ? unit_bytes - 1 - byte : byte)));
+    }
+  }
+  return bytes;
+}
+
+TEST(Load, ConsoleTextAndLineEndsChangeNothing) {
+  for (const std::string& clean : samples()) {
+    const std::string before = "$ ./bench {1..3}\n[ RUN ] {\"level\": \"info\"} {\"torn\n\x1b[0m";
+    const std::string after = "done in 3 s {ok}\n{\"exit\": 0}\n";
+    EXPECT_EQ(reread(join({before, clean, after}, "")), reread(clean));
+    EXPECT_EQ(reread("\xef\xbb\xbf" + join(split(clean, '\n'), "\r\n")), reread(clean));
+  }
+}
+
+TEST(Load, ReadsEveryEncoding) {
+  const auto name_in = [](const std::string& bytes) {
+    return parse_report("in", bytes).cases.at(0).name;
+  };
+  for (const std::size_t unit_bytes : {2U, 4U}) {
+    const std::u32string rocket =
+        unit_bytes == 4 ? U"🚀" : std::u32string{char32_t{0xd83d}, char32_t{0xde80}};
+    const std::u32string text = UR"({"benchmarks": [{"name": "µ€)" + rocket + U"\"}]}";
+    for (const bool big_endian : {false, true}) {
+      EXPECT_EQ(name_in(widened(text, unit_bytes, big_endian)), "µ€🚀");
+      EXPECT_EQ(name_in(widened(U"\ufeff" + text, unit_bytes, big_endian)), "µ€🚀");
+    }
+  }
+  EXPECT_EQ(name_in("{\"benchmarks\": [{\"name\": \"\xb5\x80🚀\"}]}"), "µ€🚀");
+  EXPECT_EQ(name_in(R"({"benchmarks": [{"name": "\u00b5\u20AC\ud83d\ude80\/\n"}]})"), "µ€🚀/\n");
+}
+
+TEST(Load, AFileCutOffAnywhereSaysSo) {
+  for (const std::string& clean : samples()) {
+    for (std::size_t size = 1; size <= clean.rfind('}'); ++size) {
+      ASSERT_THAT(refusal(clean.substr(0, size)),
+                  ::testing::MatchesRegex("in.json: line [0-9]+, column [0-9]+: the file is cut.*"))
+          << size;
+    }
+  }
+}
+
+TEST(Load, NamesThePlaceAndTheCause) {
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {" \n", "in.json: the file is empty"},
+      {"\x1f\x8b\x08", "in.json: the file is compressed"},
+      {"Benchmark  Time\nBM_a  5 ns\n", "--benchmark_out=FILE"},
+      {R"({"cases": []})", "this is no report"},
+      {"[1, 2]", "this is no report"},
+      {"{\r\n\"benchmarks\": [\r\n{\"µ\" 1}]}", "line 3, column 6: expected ':', found '1}]}'"},
+      {"log\n{\"benchmarks\": [{\"name\": \"a\"},]}", "line 2, column 31: expected a value"},
+      {R"({"benchmarks": [{"name": "a\q"}]})", "expected an escape"},
+      {R"({"benchmarks": [{"name": "\ud83d"}]})", "expected an escape"},
+      {R"({"benchmarks": [{"real_time": 01}]})", "expected ',' or '}'"},
+      {R"({"benchmarks": [{"real_time": .5}]})", "expected a value"},
+      {R"({"format": "warpgauge-report", "format_version": 99})", "format version 99"},
+      {R"({"format": "warpgauge-report", "seed": 1, "seed": 2})", R"("seed" appears twice)"}};
+  for (const auto& [text, cause] : faults) EXPECT_THAT(refusal(text), HasSubstr(cause));
+}
+
+TEST(Load, NoRowIsLeftOutsideTheReport) {
+  const std::string whole = R"({"benchmarks": [{"name": "a", "real_time": 1}]})";
+  const std::string row = R"({"name": "b", "real_time": 1})";
+  EXPECT_THAT(refusal(whole + "\n" + whole), HasSubstr("line 2, column 1: a second report"));
+  EXPECT_THAT(refusal(whole + "\n" + whole.substr(0, 9)), HasSubstr("cut off"));
+  EXPECT_THAT(refusal(whole.substr(0, 30) + "\nkilled\n" + whole), HasSubstr("found 'killed'"));
+  EXPECT_THAT(refusal(whole + ", " + row + "]}"), HasSubstr("',' follows the end"));
+  EXPECT_THAT(refusal(whole + row), HasSubstr("row follows the end"));
+}
+
+TEST(Load, RefusesPastItsLimits) {
+  const auto nested = [](std::size_t levels) {
+    return R"({"benchmarks": [], "x": )" + std::string(levels, '[') + std::string(levels, ']') +
+           "}";
+  };
+  EXPECT_EQ(refusal(nested(63)), "no error");
+  EXPECT_THAT(refusal(nested(64)), HasSubstr("limit of 64 levels"));
+  EXPECT_THAT(refusal(std::string(1'000'000, '[')), HasSubstr("limit of 64 levels"));
+
+  const testing::Sandbox sandbox;
+  sandbox.write("huge.json", "");
+  std::filesystem::resize_file(sandbox.path("huge.json"), json_file_limit_bytes + 1);
+  EXPECT_THAT(error_of([&] { load_report(sandbox.path("huge.json")); }),
+              HasSubstr("limit of 512 MiB"));
+}
+
+TEST(Load, ADirectoryGivesItsJsonFilesInOrder) {
+  const testing::Sandbox sandbox;
+  const auto load = [&] { return load_reports(sandbox.path("side")); };
+  sandbox.write("side/job.log", "text");
+  EXPECT_THAT(error_of(load), HasSubstr("holds no report"));
+
+  for (const char* name : {"b.json", "a/node.JSON", ".git/x.json", "._b.json"}) {
+    sandbox.write(std::string("side/") + name, samples().front());
+  }
+  std::vector<std::string> names;
+  for (const LoadedReport& loaded : load()) names.push_back(loaded.path.filename());
+  EXPECT_THAT(names, ElementsAre("node.JSON", "b.json"));
+
+  sandbox.write("side/c.json", "{");
+  sandbox.write("side/d.json", "{");
+  EXPECT_THAT(error_of(load), HasSubstr("c.json: line 1"));
+}
+
+TEST(JsonFile, HoldsOneValueWithoutRepeatedKeys) {
+  const testing::Sandbox sandbox;
+  const auto refusal_of = [&](const std::string& text) {
+    sandbox.write("p.json", text);
+    return error_of([&] { read_json_file(sandbox.path("p.json"), [](const auto&) {}); });
+  };
+  std::string many_keys;
+  for (int key = 0; key < 40; ++key) many_keys += "\"" + std::to_string(key) + "\": 0,";
+  EXPECT_EQ(refusal_of("\xef\xbb\xbf{" + many_keys + "\"x\": 1}\r\n"), "no error");
+  EXPECT_THAT(refusal_of("{" + many_keys + "\n\"7\": 1}"),
+              HasSubstr("p.json: line 2, column 1: the key \"7\" appears twice"));
+  EXPECT_THAT(refusal_of("{} {}"), HasSubstr("column 4: text follows"));
+}
+
+}  // namespace
+}  // namespace warpgauge
