@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(warpgauge VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Validated benchmarks of GPU vector add, dot product and sum")
 
+option(WARPGAUGE_CUDA "Build the CUDA device and kernels when nvcc is found" ON)
 option(WARPGAUGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -17,12 +18,25 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/cuda.cmake)
+set(WARPGAUGE_HAS_CUDA OFF)
+if(WARPGAUGE_CUDA)
+  warpgauge_enable_cuda()
+endif()
+if(WARPGAUGE_HAS_CUDA)
+  message(STATUS "warpgauge: CUDA ${CUDAToolkit_VERSION}, for ${CMAKE_CUDA_ARCHITECTURES}")
+else()
+  message(STATUS "warpgauge: without CUDA, so the worker has the CPU device alone")
+endif()
+
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 if(WARPGAUGE_TESTS)
   enable_testing()
   include(GoogleTest)
+  find_path(WARPGAUGE_CUDA_INCLUDE_DIR cuda_occupancy.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+            PATHS /usr/local/cuda/include)
+  add_subdirectory(scripts/tests)
 endif()
 
 add_subdirectory(kernels)

@@ -1,20 +1,36 @@
-# Enables CUDA where there is a compiler, and sets WARPGAUGE_HAS_CUDA.
-option(WARPGAUGE_CUDA "Build the CUDA device and kernels when nvcc is found" ON)
+# Finding and enabling CUDA, for this project and for those that build workers against it.
+include(${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
 
-set(WARPGAUGE_HAS_CUDA OFF)
-if(WARPGAUGE_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-      set(CMAKE_CUDA_ARCHITECTURES 90)
+# Sets WARPGAUGE_HAS_CUDA. A macro, because CMake enables languages only at file scope.
+macro(warpgauge_enable_cuda)
+  if(NOT CMAKE_CUDA_COMPILER)
+    # The toolkit's installer leaves nvcc off PATH.
+    find_program(WARPGAUGE_NVCC NAMES $ENV{CUDACXX} nvcc
+                 PATHS $ENV{CUDA_HOME}/bin /usr/local/cuda/bin)
+    if(WARPGAUGE_NVCC)
+      set(CMAKE_CUDA_COMPILER ${WARPGAUGE_NVCC} CACHE FILEPATH "CUDA compiler" FORCE)
     endif()
+  endif()
+  set(WARPGAUGE_HAS_CUDA OFF)
+  if(CMAKE_CUDA_COMPILER)
+    set(WARPGAUGE_HAS_CUDA ON)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}")
+    endif()
+    warpgauge_choose_architectures(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_COMPILER}
+                                   "${CMAKE_CUDA_ARCHITECTURES}")
     enable_language(CUDA)
-    find_package(CUDAToolkit REQUIRED)
+    if(CMAKE_VERSION VERSION_LESS 3.25.2)  # Debian 12's does not know nvcc's flag
+      set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+      set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    endif()
     set(CMAKE_CUDA_STANDARD 20)
     set(CMAKE_CUDA_STANDARD_REQUIRED ON)
-    set(WARPGAUGE_HAS_CUDA ON)
+    find_package(CUDAToolkit REQUIRED)
+    if(CUDAToolkit_VERSION VERSION_LESS 12.9)
+      message(WARNING "warpgauge is tested with CUDA 12.9 and 13, and this is "
+                      "${CUDAToolkit_VERSION}. If the kernels do not compile, set CUDACXX to a "
+                      "newer nvcc, or pass -DWARPGAUGE_CUDA=OFF for the CPU device alone.")
+    endif()
   endif()
-endif()
-find_path(WARPGAUGE_CUDA_INCLUDE_DIR cuda_occupancy.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
-          PATHS /usr/local/cuda/include)
+endmacro()

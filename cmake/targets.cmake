@@ -31,8 +31,12 @@ function(warpgauge_tests name)
     target_include_directories(${target} SYSTEM PRIVATE ${WARPGAUGE_CUDA_INCLUDE_DIR})
   endif()
   warpgauge_warnings(${target})
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST
-                       PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)
+  set(properties LABELS ${arg_LABEL} TIMEOUT 300)
+  if(arg_LABEL STREQUAL "gpu")  # they time kernels and fill memory, so they take turns
+    list(APPEND properties RESOURCE_LOCK gpu)
+  endif()
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES ${properties})
 endfunction()
 
 # warpgauge_layer(<name> [PUBLIC target...] [PRIVATE target...] [TEST_LINK target...])

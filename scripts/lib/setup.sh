@@ -1,0 +1,123 @@
+# shellcheck shell=bash
+# Finds or installs what the build needs. Sourced by the scripts, which all run under `set -eu`.
+
+# shellcheck disable=SC2034  # for the scripts that source this
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+missing=()
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  local code=$1
+  shift
+  say "$*"
+  exit "$code"
+}
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+# want_program PROGRAM [PACKAGE]
+want_program() { have "$1" || missing+=("${2:-$1}"); }
+
+# want_header HEADER PACKAGE. The compiler is asked, so that a copy from any source counts.
+want_header() {
+  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
+    "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1 || missing+=("$2")
+}
+
+# Installs the packages that want_* found missing. Fails, with the command to run, when it cannot.
+install_missing() {
+  ((${#missing[@]})) || return 0
+  local packages=("${missing[@]}") apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
+  missing=()
+  if ! have apt-get; then
+    say "Missing, by their Debian names: ${packages[*]}"
+    return 1
+  fi
+  [[ $(id -u) == 0 ]] || apt=(sudo "${apt[@]}")
+  say "Installing ${packages[*]}"
+  if have "${apt[0]}"; then
+    # One unreachable source fails the update and need not fail the installation.
+    "${apt[@]}" update >&2 || true
+    "${apt[@]}" install -y --no-install-recommends "${packages[@]}" >&2 && return 0
+  fi
+  say "Could not install them. As root, run: apt-get install ${packages[*]}"
+  return 1
+}
+
+require_cmake_version() {
+  local version
+  version=$(cmake --version | sed -n '1s/^cmake version //p')
+  printf '3.25\n%s\n' "$version" | sort -C -V ||
+    die 2 "CMake $version is too old; 3.25 or later is needed. Get it from" \
+      "https://cmake.org/download/ or with: sudo snap install cmake --classic"
+}
+
+# prepare_build programs|tests
+prepare_build() {
+  want_program "${CXX:-c++}" g++
+  want_program cmake
+  want_program ninja ninja-build
+  [[ $1 != tests ]] || want_program git
+  install_missing || exit 2
+  require_cmake_version
+
+  want_header benchmark/benchmark.h libbenchmark-dev
+  want_header nlohmann/json.hpp nlohmann-json3-dev
+  want_header CLI/CLI.hpp libcli11-dev
+  want_header fmt/core.h libfmt-dev
+  want_header boost/math/distributions.hpp libboost-dev
+  [[ $1 != tests ]] || want_header gtest/gtest.h libgtest-dev
+  [[ $1 != tests ]] || want_header gmock/gmock.h libgmock-dev
+  install_missing || say "CMake will look for these libraries itself, or download them."
+}
+
+# Runs a chatty command, and shows its output only when it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || die 2 "$output"
+}
+
+# The places that cmake/cuda.cmake searches, in its order.
+find_nvcc() {
+  command -v "${CUDACXX:-nvcc}" || command -v "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"
+}
+
+has_gpu() {
+  if have nvidia-smi; then
+    [[ $(nvidia-smi -L 2>/dev/null) == GPU* ]]
+  else
+    compgen -G '/dev/nvidia[0-9]*' >/dev/null
+  fi
+}
+
+# The newest toolkit that both the driver and the GPU support.
+suitable_toolkit() {
+  local driver capability
+  IFS=', ' read -r driver capability < <(
+    nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null
+  ) || true
+  if [[ $driver =~ ^[0-9]+\. && $capability =~ ^[0-9]+\.[0-9]$ ]] &&
+    ((${driver%%.*} >= 580 && ${capability/./} >= 75)); then
+    echo 13-0
+  else
+    echo 12-9
+  fi
+}
+
+explain_missing_toolkit() {
+  local system machine keyring=cuda-keyring_1.1-1_all.deb
+  # shellcheck source=/dev/null
+  system=$(. /etc/os-release 2>/dev/null && echo "$ID${VERSION_ID//./}") || true
+  machine=$(uname -m)
+  say "There is an NVIDIA GPU, but no CUDA compiler (nvcc) to build its kernels."
+  if [[ $system == debian* || $system == ubuntu* ]]; then
+    say "Install the toolkit, which leaves the driver alone, then run this script again:"
+    say "  wget https://developer.download.nvidia.com/compute/cuda/repos/$system/${machine/aarch64/sbsa}/$keyring"
+    say "  sudo dpkg -i $keyring && sudo apt-get update"
+    say "  sudo apt-get install cuda-toolkit-$(suitable_toolkit)"
+  else
+    say "Install CUDA $(suitable_toolkit | tr - .) from https://developer.nvidia.com/cuda-toolkit-archive"
+  fi
+  say "If it is already installed, set CUDACXX to the path of nvcc, or load its module."
+}
