@@ -27,6 +27,10 @@ constexpr auto names(Verdict /*tag*/) {
 }
 
 inline constexpr double default_threshold = 0.02;
+inline constexpr double default_false_alarm_rate = 0.01;
+
+// The standard deviation that is assumed of a ratio when there are too few processes to show it.
+inline constexpr double single_process_allowance = 0.07;
 
 // One case. Each value is a finite, positive time from a process (or a run) of its own, and each
 // side has at least one. Where cases share processes, they list them in the same order.
@@ -45,8 +49,9 @@ struct Allowance {
 
 struct ChangeOptions {
   // The chance that any of the cases is called slower or faster when none has changed.
-  double false_alarm_rate = 0.01;
+  double false_alarm_rate = default_false_alarm_rate;
   Allowance allowance;
+  double timer_step_us = 0;  // a coarse timer can give equal readings that are all a step off
 };
 
 struct Change {
@@ -54,7 +59,10 @@ struct Change {
   double ratio = 1;                      // new time over base time
   Interval interval;                     // of the ratio, at 95% for this case alone
   double detectable = 0;  // the smallest slowdown that would have been called: 0.05 is 5%
+  double base_us = 0;     // the geometric mean on which the ratio rests
 };
+
+double geometric_mean(std::span<const double> values);
 
 // Judges the cases together, sharing what they show of the noise and correcting for their number.
 // One result for each case, in order.

@@ -31,20 +31,25 @@ struct CaseComparison {
   std::string name;
   std::optional<CaseId> id;
   Verdict verdict = Verdict::not_comparable;
-  std::optional<double> base_us;  // the median over the side's processes
+  std::optional<double> base_us;  // the geometric mean of the processes' medians
   std::optional<double> new_us;
   std::optional<Change> change;  // when both sides have a time
   double threshold = default_threshold;
   std::string reason;         // why it is broken, missing or not comparable
-  std::string muted;          // the policy's reason and date, when a slowdown is muted
+  std::string muted;          // the policy's reason and date, when a mute covers the case
   bool bits_changed = false;  // a deterministic kernel gave other bits for the same input
 };
+
+// Undecided, and not muted: what `--strict` refuses.
+inline bool is_open(const CaseComparison& compared) {
+  return compared.verdict == Verdict::undecided && compared.muted.empty();
+}
 
 // The cases of one kernel that share a verdict.
 struct Finding {
   Verdict verdict = Verdict::slower;
   std::string kernel;              // "sum/tree"; for an imported case, the start of its name
-  std::string scope;               // "f32, f64; n=2^24..2^26; cold"; the name, for a single case
+  std::string scope;               // "f32,f64 n=2^24..2^26 block=256 cold", or a single case's name
   std::vector<std::size_t> cases;  // indices into `Comparison::cases`
   std::uint64_t kernel_cases = 0;  // how many cases the kernel has in all
   std::optional<double> ratio;     // the geometric mean
@@ -88,11 +93,14 @@ struct Comparison {
   double threshold = default_threshold;            // where no policy rule sets another
   Allowance allowance;
   std::string allowance_reason;  // "separate machine starts"; empty when there is no allowance
+  std::string procedure;         // how the sides were measured, where the command did it
   bool strict = false;
   bool allow_missing = false;
 
-  std::vector<CaseComparison> cases;  // in the base's order, then the new ones
-  std::map<Verdict, std::uint64_t> counts;
+  std::vector<CaseComparison> cases;        // in the base's order, then the new ones
+  std::map<Verdict, std::uint64_t> counts;  // has every verdict
+  std::uint64_t muted_cases = 0;            // of the slower ones
+  std::uint64_t not_run_cases = 0;          // that the new side planned and did not reach
   // Broken, slower, faster, missing, not comparable, then new; the largest change first.
   std::vector<Finding> findings;
   std::vector<Finding> changed_bits;  // only `kernel`, `scope` and the cases have a meaning

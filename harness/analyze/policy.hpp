@@ -12,6 +12,8 @@
 
 namespace warpgauge {
 
+inline constexpr double most_threshold_percent = 1000;
+
 struct ThresholdRule {
   std::string pattern;
   NameFilter matches;
@@ -33,12 +35,9 @@ struct Policy {
   std::vector<Mute> mutes;
 };
 
-// `today` is written as `Mute::until` is. Throws InputError with the place and the cause, for an
-// unknown key too.
-Policy parse_policy(std::string_view text, std::string_view today);
-
-// The same for a file, on today's date.
-Policy load_policy(const std::filesystem::path& path);
+// Throws InputError with the file, the place and the cause, for an unknown key too. `today` is
+// written as `Mute::until` is.
+Policy load_policy(const std::filesystem::path& path, std::string_view today);
 
 double threshold_for(const Policy& policy, std::string_view case_name);
 

@@ -22,10 +22,12 @@ struct Document {
   std::vector<Section> sections;
 };
 
+inline constexpr std::size_t default_most_rows = 25;
+
 // For a terminal. Long tables are cut, and say so.
-std::string document_text(const Document& document);
+std::string document_text(const Document& document, std::size_t most_rows = default_most_rows);
 
 // Cut in the same way, and always short enough for a pull-request comment.
-std::string document_markdown(const Document& document);
+std::string document_markdown(const Document& document, std::size_t most_rows = default_most_rows);
 
 }  // namespace warpgauge

@@ -1,0 +1,64 @@
+// `warpgauge compare`: did anything get slower, faster, wrong or numerically different?
+#include "analyze/compare.hpp"
+
+#include <memory>
+
+#include "cli/command.hpp"
+#include "cli/verdict_options.hpp"
+#include "report/load.hpp"
+
+namespace warpgauge {
+namespace {
+
+struct CompareArguments {
+  std::string base;
+  std::vector<std::string> others;
+  std::string filter;
+  VerdictOptions verdict;
+};
+
+Side side_of(const std::string& label, const std::vector<LoadedReport>& loaded) {
+  Side side{label};
+  for (const LoadedReport& each : loaded) side.reports.push_back(&each.report);
+  return side;
+}
+
+ExitCode run_compare(const CompareArguments& arguments) {
+  CompareOptions options = read_verdict_options(arguments.verdict);
+  options.filter = name_filter(arguments.filter);
+  const std::vector<LoadedReport> base_reports = load_reports(arguments.base);
+  const Side base = side_of(arguments.base, base_reports);
+
+  // One exit code speaks for all the sides, so they share the chance of a false alarm.
+  options.false_alarm_rate /= static_cast<double>(arguments.others.size());
+  std::vector<Comparison> comparisons;
+  for (const std::string& path : arguments.others) {
+    const std::vector<LoadedReport> reports = load_reports(path);
+    comparisons.push_back(compare(base, side_of(path, reports), options));
+  }
+  return write_verdict(arguments.verdict, comparisons);
+}
+
+Command describe() {
+  auto arguments = std::make_shared<CompareArguments>();
+  Command command{
+      "compare",
+      "Say whether anything got slower, faster, wrong or numerically different",
+      {"warpgauge compare old.json new.json",
+       "warpgauge compare old.json new.json --filter '^sum/' --format html --out verdict.html",
+       "warpgauge compare 550.json 570.json 580.json"},
+      {
+          {"BASE", "", "A report, or a directory of them", &arguments->base, {}, true},
+          {"NEW", "", "The same; several give a table against BASE", &arguments->others, {}, true},
+          {"--filter", "REGEX", "Compare only the cases whose names match", &arguments->filter},
+      },
+      [arguments] { return run_compare(*arguments); },
+  };
+  add_verdict_options(command.options, arguments->verdict);
+  return command;
+}
+
+const CommandRegistrar registrar(60, describe);
+
+}  // namespace
+}  // namespace warpgauge

@@ -1,0 +1,17 @@
+// From judged cases to what a reader needs: findings by kernel, means, and the overall verdict.
+#pragma once
+
+#include <span>
+
+#include "analyze/comparison.hpp"
+
+namespace warpgauge {
+
+// Fills in everything that follows from `comparison.cases`.
+void draw_conclusions(Comparison& comparison);
+
+// What stands for several comparisons together; there must be at least one.
+Verdict overall_verdict(std::span<const Comparison> comparisons);
+ExitCode overall_exit_code(std::span<const Comparison> comparisons);
+
+}  // namespace warpgauge

@@ -1,0 +1,133 @@
+#include "analyze/policy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/timestamp.hpp"
+#include "report/json_codec.hpp"
+#include "report/json_file.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr std::uint64_t policy_version = 1;
+
+// A misspelt key would otherwise switch a rule off without a word.
+void require_known_keys(const Json& object, const std::vector<std::string>& keys) {
+  codec::expect(object.is_object(), "an object");
+  for (const auto& [key, value] : object.items()) {
+    if (std::ranges::find(keys, key) != keys.end()) continue;
+    throw FieldError(
+        fmt::format("unknown key '{}'. The keys here are {}.", printable(key), join(keys, ", ")));
+  }
+}
+
+double threshold_field(const Json& object, const char* key) {
+  const auto percent = decode_field<double>(object, key);
+  if (percent >= 0 && percent <= most_threshold_percent) return percent / 100;
+  throw FieldError(fmt::format("expected a percentage from 0 to {}", most_threshold_percent), key);
+}
+
+std::string text_field(const Json& object, const char* key) {
+  auto text = decode_field<std::string>(object, key);
+  if (trim(text).empty()) throw FieldError("is empty", key);
+  return text;
+}
+
+NameFilter compile(const std::string& pattern) {
+  try {
+    return name_filter(pattern, "cases");
+  } catch (const InputError& error) {
+    throw FieldError(error.what());
+  }
+}
+
+ThresholdRule read_rule(const Json& json) {
+  require_known_keys(json, {"cases", "percent"});
+  const std::string pattern = text_field(json, "cases");
+  return {pattern, compile(pattern), threshold_field(json, "percent")};
+}
+
+Mute read_mute(const Json& json, std::string_view today) {
+  require_known_keys(json, {"cases", "reason", "until"});
+  const std::string pattern = text_field(json, "cases");
+  const std::string until = text_field(json, "until");
+  const std::string midnight = until + "T00:00:00Z";
+  if (utc_timestamp(midnight) != midnight) {
+    throw FieldError(fmt::format("'{}' is not a date such as 2026-01-31", printable(until)),
+                     "until");
+  }
+  return {pattern, compile(pattern), text_field(json, "reason"), until, until < today};
+}
+
+void for_each_entry(const Json& policy, const char* key,
+                    const std::function<void(const Json&)>& read) {
+  if (!policy.contains(key)) return;
+  const Json& entries = policy.at(key);
+  if (!entries.is_array()) throw FieldError("expected an array", key);
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    try {
+      read(entries[index]);
+    } catch (const FieldError& error) {
+      throw error.within(fmt::format("{}[{}]", key, index));
+    }
+  }
+}
+
+}  // namespace
+
+Policy load_policy(const std::filesystem::path& path, std::string_view today) {
+  Policy policy;
+  read_json_file(path, [&](const Json& json) {
+    const auto version = decode_field<std::optional<std::uint64_t>>(json, "version");
+    if (version && *version != policy_version) {
+      throw FieldError(
+          fmt::format("this policy has version {}, and this warpgauge reads version {}", *version,
+                      policy_version));
+    }
+    require_known_keys(json, {"version", "threshold_percent", "thresholds", "mutes"});
+    if (json.contains("threshold_percent")) {
+      policy.threshold = threshold_field(json, "threshold_percent");
+    }
+    for_each_entry(json, "thresholds",
+                   [&](const Json& entry) { policy.thresholds.push_back(read_rule(entry)); });
+    for_each_entry(json, "mutes",
+                   [&](const Json& entry) { policy.mutes.push_back(read_mute(entry, today)); });
+  });
+  return policy;
+}
+
+double threshold_for(const Policy& policy, std::string_view case_name) {
+  const auto rule =
+      std::find_if(policy.thresholds.rbegin(), policy.thresholds.rend(),
+                   [&](const ThresholdRule& each) { return each.matches(case_name); });
+  return rule == policy.thresholds.rend() ? policy.threshold : rule->threshold;
+}
+
+const Mute* mute_for(const Policy& policy, std::string_view case_name) {
+  const auto mute = std::ranges::find_if(
+      policy.mutes, [&](const Mute& each) { return !each.expired && each.matches(case_name); });
+  return mute == policy.mutes.end() ? nullptr : &*mute;
+}
+
+std::vector<std::string> policy_warnings(const Policy& policy,
+                                         const std::vector<std::string>& case_names) {
+  std::vector<std::string> warnings;
+  const auto require_match = [&](const char* kind, const auto& entry) {
+    if (std::ranges::any_of(case_names, std::cref(entry.matches))) return;
+    warnings.push_back(
+        fmt::format("The policy's {} for '{}' matches no case.", kind, entry.pattern));
+  };
+  for (const ThresholdRule& rule : policy.thresholds) require_match("threshold", rule);
+  for (const Mute& mute : policy.mutes) {
+    require_match("mute", mute);
+    if (!mute.expired) continue;
+    warnings.push_back(fmt::format("The policy's mute for '{}' ({}) expired after {}.",
+                                   mute.pattern, mute.reason, mute.until));
+  }
+  return warnings;
+}
+
+}  // namespace warpgauge

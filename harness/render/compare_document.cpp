@@ -1,0 +1,255 @@
+#include "render/compare_document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analyze/environment.hpp"
+#include "core/join_some.hpp"
+#include "render/units.hpp"
+
+namespace warpgauge {
+namespace {
+
+std::string share_of_kernel(const Finding& finding) {
+  return fmt::format("{} of {}", finding.cases.size(), finding.kernel_cases);
+}
+
+// "12 cases of sum/tree, dot/cub"
+std::string extent(const Comparison& comparison, Verdict verdict) {
+  std::vector<std::string> kernels;
+  std::uint64_t cases = 0;
+  for (const Finding& finding : comparison.findings) {
+    if (finding.verdict != verdict || (verdict == Verdict::slower && !finding.muted.empty()))
+      continue;
+    cases += finding.cases.size();
+    kernels.push_back(finding.kernel);
+  }
+  kernels.erase(std::unique(kernels.begin(), kernels.end()), kernels.end());
+  return count_of(cases, "case") + " of " + join_some(kernels, 3);
+}
+
+std::string verdict_sentence(const Comparison& comparison) {
+  const auto cases = [&](Verdict verdict) {
+    return count_of(comparison.counts.at(verdict), "case");
+  };
+  switch (comparison.verdict) {
+    case Verdict::broken:
+      return fmt::format("Broken: {}.", extent(comparison, Verdict::broken));
+    case Verdict::slower:
+      return fmt::format("Slower: {}.", extent(comparison, Verdict::slower));
+    case Verdict::faster:
+      return fmt::format("No regression. Faster: {}.", extent(comparison, Verdict::faster));
+    case Verdict::missing:
+      if (comparison.not_run_cases > 0) {
+        return fmt::format("No verdict: the new side stopped with {} not run.",
+                           count_of(comparison.not_run_cases, "case"));
+      }
+      return fmt::format(
+          "No verdict: the new side is missing {}. To judge the rest, add --allow-missing.",
+          cases(Verdict::missing));
+    case Verdict::undecided:
+      return comparison.strict ? fmt::format("No verdict: {} undecided, and --strict is given.",
+                                             cases(Verdict::undecided))
+                               : "No regression found, but the noise leaves the cases undecided.";
+    case Verdict::same:
+      return "No regression found.";
+    default:
+      return "No verdict: no case has a time on both sides.";
+  }
+}
+
+Section change_section(const Comparison& comparison, Verdict verdict, const char* title) {
+  Section section{
+      title,
+      "",
+      {{{"kernel"}, {"cases", Align::right}, {"time", Align::right}, {"range"}, {"where"}}}};
+  for (const Finding& finding : comparison.findings) {
+    if (finding.verdict != verdict) continue;
+    const std::string range =
+        finding.cases.size() > 1
+            ? format_change(*finding.range)
+            : format_change(comparison.cases[finding.cases.front()].change->interval) + " (95%)";
+    const bool muted = verdict == Verdict::slower && !finding.muted.empty();
+    section.table.rows.push_back({finding.kernel, share_of_kernel(finding),
+                                  format_change(*finding.ratio), range,
+                                  finding.scope + (muted ? "; muted: " + finding.muted : "")});
+  }
+  return section;
+}
+
+Section outcome_section(const Comparison& comparison, Verdict verdict, const char* title) {
+  Section section{title, "", {{{"kernel"}, {"cases", Align::right}, {"where"}}}};
+  if (verdict != Verdict::added) section.table.columns.push_back({"why"});
+  for (const Finding& finding : comparison.findings) {
+    if (finding.verdict != verdict) continue;
+    std::vector<std::string>& row = section.table.rows.emplace_back(
+        std::vector{finding.kernel, share_of_kernel(finding), finding.scope});
+    if (verdict != Verdict::added) row.push_back(finding.reason);
+  }
+  return section;
+}
+
+Section bits_section(const Comparison& comparison) {
+  Section section{"Changed result bits",
+                  "These deterministic kernels give other bits for the same input. Both results "
+                  "are within the error bound.",
+                  {{{"kernel"}, {"cases", Align::right}, {"where"}}}};
+  for (const Finding& finding : comparison.changed_bits) {
+    section.table.rows.push_back({finding.kernel, share_of_kernel(finding), finding.scope});
+  }
+  return section;
+}
+
+Section means_section(const Comparison& comparison) {
+  Section section{
+      "Geometric means", "", {{{"kernel"}, {"cases", Align::right}, {"time", Align::right}}}};
+  for (const KernelMean& kernel : comparison.kernel_means) {
+    section.table.rows.push_back(
+        {kernel.kernel, std::to_string(kernel.cases), format_change(kernel.ratio)});
+  }
+  return section;
+}
+
+Section costs_section(const Comparison& comparison) {
+  Section section{"Launch cost",
+                  "",
+                  {{{"cost"},
+                    {"base", Align::right},
+                    {"new", Align::right},
+                    {"change", Align::right},
+                    {"95% interval"},
+                    {"verdict"}}}};
+  for (const SharedCost& cost : comparison.shared_costs) {
+    section.table.rows.push_back({cost.what, format_time(cost.base_us), format_time(cost.new_us),
+                                  format_change(cost.change.ratio),
+                                  format_change(cost.change.interval),
+                                  std::string(name_of(cost.change.verdict))});
+  }
+  return section;
+}
+
+Section best_blocks_section(const Comparison& comparison) {
+  Section section{"Changed best block size",
+                  "",
+                  {{{"problem"},
+                    {"base", Align::right},
+                    {"new", Align::right},
+                    {"cost of keeping the old", Align::right}}}};
+  for (const BestBlockChange& change : comparison.best_blocks) {
+    section.table.rows.push_back({change.problem, block_name(change.base_block),
+                                  block_name(change.new_block), format_change(change.gain)});
+  }
+  return section;
+}
+
+}  // namespace
+
+std::string compare_headline(const Comparison& comparison) {
+  std::string headline;
+  if (!comparison.differences.empty() && comparison.differences.front().what == gpu_difference) {
+    headline = fmt::format("Different GPUs: {} against {}. ", comparison.base.device,
+                           comparison.next.device);
+  }
+  headline += verdict_sentence(comparison);
+  if (comparison.muted_cases > 0) {
+    headline += fmt::format(" Slower but muted: {}.", count_of(comparison.muted_cases, "case"));
+  }
+  if (!comparison.changed_bits.empty()) {
+    headline += fmt::format(" Result bits changed in {}.",
+                            count_of(comparison.changed_bits.size(), "kernel"));
+  }
+  return headline;
+}
+
+std::string side_line(const SideDescription& side) {
+  std::vector<std::string> facts;
+  if (!side.device.empty()) facts.push_back(side.device);
+  if (!side.driver.empty()) facts.push_back("driver " + side.driver);
+  if (side.reports > 1) facts.push_back(count_of(side.reports, "report"));
+  facts.push_back(fmt::format("{} process{}", side.processes, side.processes == 1 ? "" : "es"));
+  return fmt::format("{} ({})", side.label, join(facts, ", "));
+}
+
+std::string counts_line(const Comparison& comparison) {
+  std::vector<std::string> counts;
+  for (const auto& [verdict, count] : comparison.counts) {
+    if (count == 0) continue;
+    counts.push_back(fmt::format(
+        "{} {}", count, verdict == Verdict::not_comparable ? "not comparable" : name_of(verdict)));
+  }
+  std::string line = count_of(comparison.cases.size(), "case");
+  if (!counts.empty()) line += ": " + join(counts, ", ");
+  if (comparison.mean_ratio) line += "; geometric mean " + format_change(*comparison.mean_ratio);
+  return line;
+}
+
+std::string noise_line(const Comparison& comparison) {
+  std::string line = "Threshold " + format_percent(comparison.threshold);
+  if (!comparison.allowance_reason.empty()) {
+    line += fmt::format("; noise allowance for {}: {}", comparison.allowance_reason,
+                        format_percent(comparison.allowance.fraction));
+    if (comparison.allowance.time_us > 0)
+      line += " and " + format_time(comparison.allowance.time_us);
+  }
+  return line;
+}
+
+std::string case_line(const CaseComparison& compared) {
+  std::string line(name_of(compared.verdict));
+  if (!compared.change) return compared.reason.empty() ? line : line + ": " + compared.reason;
+  line += fmt::format(": {} to {}, {} (95% interval {})", format_time(*compared.base_us),
+                      format_time(*compared.new_us), format_change(compared.change->ratio),
+                      format_change(compared.change->interval));
+  if (compared.verdict == Verdict::undecided) {
+    line += "; the smallest change that could be seen is " +
+            format_percent(compared.change->detectable);
+  }
+  if (compared.bits_changed) line += "; the result's bits changed";
+  if (!compared.muted.empty()) line += "; muted: " + compared.muted;
+  return line;
+}
+
+Section differences_section(const std::vector<EnvironmentDifference>& differences) {
+  Section section{"What differs",
+                  differences.empty() ? "Nothing that the reports record." : "",
+                  {{{"what"}, {"base"}, {"new"}}}};
+  for (const auto& [what, base, next] : differences)
+    section.table.rows.push_back({what, base, next});
+  return section;
+}
+
+std::vector<Section> result_sections(const Comparison& comparison, bool with_means) {
+  std::vector<Section> sections{
+      outcome_section(comparison, Verdict::broken, "Broken"),
+      change_section(comparison, Verdict::slower, "Slower"),
+      change_section(comparison, Verdict::faster, "Faster"),
+      with_means ? means_section(comparison) : Section{},
+      costs_section(comparison),
+      best_blocks_section(comparison),
+      bits_section(comparison),
+      outcome_section(comparison, Verdict::missing, "Missing"),
+      outcome_section(comparison, Verdict::not_comparable, "Not comparable"),
+      outcome_section(comparison, Verdict::added, "New"),
+  };
+  std::erase_if(sections, [](const Section& section) { return section.table.rows.empty(); });
+  return sections;
+}
+
+Document compare_document(const Comparison& comparison) {
+  Document document{compare_headline(comparison),
+                    {"Base: " + side_line(comparison.base), "New: " + side_line(comparison.next),
+                     counts_line(comparison), noise_line(comparison)},
+                    comparison.warnings,
+                    result_sections(comparison)};
+  if (comparison.typical_detectable) {
+    document.summary.push_back(
+        fmt::format("An undecided case would typically have shown a change of {} or more",
+                    format_percent(*comparison.typical_detectable)));
+  }
+  if (!comparison.procedure.empty()) document.summary.push_back(comparison.procedure);
+  document.sections.insert(document.sections.begin(), differences_section(comparison.differences));
+  return document;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,140 @@
+#include "render/compare_json.hpp"
+
+#include "analyze/findings.hpp"
+#include "render/compare_document.hpp"
+#include "report/json_codec.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr int format_version = 1;
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json json_of(const Interval& interval) { return Json::array({interval.low, interval.high}); }
+
+void add_change(Json& json, const std::optional<Change>& change) {
+  json["ratio"] = change ? Json(change->ratio) : Json();
+  json["interval"] = change ? json_of(change->interval) : Json();
+  json["detectable"] = change ? Json(change->detectable) : Json();
+}
+
+Json json_of(const SideDescription& side) {
+  return {{"label", side.label},
+          {"device", text_or_null(side.device)},
+          {"driver", text_or_null(side.driver)},
+          {"reports", side.reports},
+          {"processes", side.processes}};
+}
+
+Json json_of(const EnvironmentDifference& difference) {
+  return {{"what", difference.what}, {"base", difference.base}, {"new", difference.next}};
+}
+
+Json json_of(const CaseComparison& compared) {
+  Json json{{"name", compared.name}, {"verdict", encode(compared.verdict)}};
+  add_change(json, compared.change);
+  json["base_us"] = encode(compared.base_us);
+  json["new_us"] = encode(compared.new_us);
+  json["threshold"] = compared.threshold;
+  json["bits_changed"] = compared.bits_changed;
+  json["reason"] = text_or_null(compared.reason);
+  json["muted"] = text_or_null(compared.muted);
+  return json;
+}
+
+Json json_of(const Finding& finding) {
+  return {{"verdict", encode(finding.verdict)},
+          {"kernel", finding.kernel},
+          {"scope", finding.scope},
+          {"case_count", finding.cases.size()},
+          {"ratio", encode(finding.ratio)},
+          {"range", finding.range ? json_of(*finding.range) : Json()},
+          {"reason", text_or_null(finding.reason)},
+          {"muted", text_or_null(finding.muted)}};
+}
+
+Json json_of(const KernelMean& kernel) {
+  return {{"kernel", kernel.kernel}, {"case_count", kernel.cases}, {"ratio", kernel.ratio}};
+}
+
+Json json_of(const SharedCost& cost) {
+  Json json{{"what", cost.what},
+            {"verdict", encode(cost.change.verdict)},
+            {"base_us", cost.base_us},
+            {"new_us", cost.new_us}};
+  add_change(json, cost.change);
+  return json;
+}
+
+Json json_of(const BestBlockChange& change) {
+  return {{"problem", change.problem},
+          {"base_block", change.base_block},
+          {"new_block", change.new_block},
+          {"gain", change.gain}};
+}
+
+template <typename T>
+Json array_of(const std::vector<T>& values) {
+  Json array = Json::array();
+  for (const T& value : values) array.push_back(json_of(value));
+  return array;
+}
+
+Json head(const char* format, Verdict verdict, ExitCode code, const std::string& headline) {
+  return {{"format", format},
+          {"format_version", format_version},
+          {"verdict", encode(verdict)},
+          {"exit_code", static_cast<int>(code)},
+          {"headline", headline}};
+}
+
+Json json_of(const Comparison& comparison) {
+  Json json = head("warpgauge-comparison", comparison.verdict, comparison.exit_code,
+                   compare_headline(comparison));
+  json["base"] = json_of(comparison.base);
+  json["new"] = json_of(comparison.next);
+  json["differences"] = array_of(comparison.differences);
+  json["warnings"] = encode(comparison.warnings);
+  json["threshold"] = comparison.threshold;
+  json["allowance"] = {{"reason", text_or_null(comparison.allowance_reason)},
+                       {"fraction", comparison.allowance.fraction},
+                       {"time_us", comparison.allowance.time_us}};
+  json["procedure"] = text_or_null(comparison.procedure);
+  for (const auto& [verdict, count] : comparison.counts)
+    json["counts"][std::string(name_of(verdict))] = count;
+  json["mean_ratio"] = encode(comparison.mean_ratio);
+  json["findings"] = array_of(comparison.findings);
+  json["kernel_means"] = array_of(comparison.kernel_means);
+  json["launch_costs"] = array_of(comparison.shared_costs);
+  json["best_blocks"] = array_of(comparison.best_blocks);
+  json["cases"] = array_of(comparison.cases);
+  return json;
+}
+
+// Moves the parts' cases into one top-level list, so that every kind of output has `cases`. Each
+// case names its part under `key`.
+void gather(Json& whole, const char* list, Json part, const char* key, const std::string& name) {
+  for (Json& compared : part["cases"]) {
+    compared[key] = name;
+    whole["cases"].push_back(std::move(compared));
+  }
+  for (const char* own : {"cases", "format", "format_version"}) part.erase(own);
+  whole[list].push_back(std::move(part));
+}
+
+}  // namespace
+
+std::string compare_json(std::span<const Comparison> comparisons) {
+  if (comparisons.size() == 1) return to_text(json_of(comparisons.front()), 2) + '\n';
+  Json json = head("warpgauge-comparisons", overall_verdict(comparisons),
+                   overall_exit_code(comparisons), several_document(comparisons).headline);
+  json["comparisons"] = Json::array();
+  json["cases"] = Json::array();
+  for (const Comparison& comparison : comparisons) {
+    gather(json, "comparisons", json_of(comparison), "side", comparison.next.label);
+  }
+  return to_text(json, 2) + '\n';
+}
+
+}  // namespace warpgauge

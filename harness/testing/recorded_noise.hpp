@@ -1,0 +1,28 @@
+// Times of one binary in many processes, from which tests make up sides that differ by noise alone.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/random.hpp"
+
+namespace warpgauge::testing {
+
+struct NoiseSeries {
+  std::string op;
+  std::uint64_t size = 0;
+  std::vector<double> process_us;  // the same processes, in the same order, in every series
+};
+
+using Recording = std::vector<NoiseSeries>;
+
+// Measured: 21 cases of 2^10 to 2^28 elements, in 16 processes on an H200.
+const Recording& h200_recording();
+
+// 0 to count - 1, shuffled.
+std::vector<std::size_t> shuffled_indices(std::size_t count, Random& random);
+
+double standard_normal(Random& random);
+
+}  // namespace warpgauge::testing
