@@ -1,11 +1,12 @@
 # Each library is the system's copy where there is one, and otherwise a pinned download.
 include(FetchContent)
 find_package(Threads REQUIRED)
+set(WARPGAUGE_DOWNLOAD_FROM https://github.com CACHE STRING "GitHub, or a mirror of its archives")
 
 # _warpgauge_library(<package> <least version> <GitHub repository> <tag> <SHA-512>)
 function(_warpgauge_library package least repository tag hash)
   FetchContent_Declare(${package}
-    URL https://github.com/${repository}/archive/${tag}.tar.gz URL_HASH SHA512=${hash}
+    URL ${WARPGAUGE_DOWNLOAD_FROM}/${repository}/archive/${tag}.tar.gz URL_HASH SHA512=${hash}
     SYSTEM FIND_PACKAGE_ARGS ${least} CONFIG GLOBAL)
   # A library that is built here is static, and brings no tests or install rules along.
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
@@ -14,6 +15,10 @@ function(_warpgauge_library package least repository tag hash)
     set(${option} OFF)
   endforeach()
   FetchContent_MakeAvailable(${package})
+  if(NOT ${package}_FOUND)
+    string(REPLACE "v" "" ${package}_VERSION ${tag})
+  endif()
+  set(${package}_VERSION ${${package}_VERSION} PARENT_SCOPE)
 endfunction()
 
 _warpgauge_library(benchmark 1.7.1 google/benchmark v1.9.5
@@ -30,7 +35,9 @@ if(WARPGAUGE_TESTS)
 endif()
 
 # Only Boost's headers are used, so its archive needs no build.
-find_package(Boost 1.74 CONFIG QUIET)
+if(NOT FETCHCONTENT_TRY_FIND_PACKAGE_MODE STREQUAL "NEVER")
+  find_package(Boost 1.74 CONFIG QUIET)
+endif()
 if(NOT TARGET Boost::headers)
   FetchContent_Declare(boost_headers
     URL https://archives.boost.io/release/1.83.0/source/boost_1_83_0.tar.bz2
