@@ -7,7 +7,7 @@ set(WARPGAUGE_DOWNLOAD_FROM https://github.com CACHE STRING "GitHub, or a mirror
 function(_warpgauge_library package least repository tag hash)
   FetchContent_Declare(${package}
     URL ${WARPGAUGE_DOWNLOAD_FROM}/${repository}/archive/${tag}.tar.gz URL_HASH SHA512=${hash}
-    SYSTEM FIND_PACKAGE_ARGS ${least} CONFIG GLOBAL)
+    FIND_PACKAGE_ARGS ${least} CONFIG GLOBAL)
   # A library that is built here is static, and brings no tests or install rules along.
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
   foreach(option BUILD_SHARED_LIBS BENCHMARK_ENABLE_TESTING BENCHMARK_ENABLE_INSTALL
@@ -33,6 +33,13 @@ if(WARPGAUGE_TESTS)
   _warpgauge_library(GTest 1.11 google/googletest v1.14.0
     765c326ccc1b87a01027385e69238266e356361cd4ee3e18e3c9d137a5d11fa5d657c164d02dd1be8fe693c8e10f2b580588dbfa57d27f070e2750f50d3e662c)
 endif()
+
+# Their headers are not held to this project's warnings. FetchContent's own SYSTEM fails in 3.25.1.
+foreach(library benchmark nlohmann_json CLI11 fmt gtest gmock)
+  if(TARGET ${library})
+    set_target_properties(${library} PROPERTIES SYSTEM ON)
+  endif()
+endforeach()
 
 # Only Boost's headers are used, so its archive needs no build.
 if(NOT FETCHCONTENT_TRY_FIND_PACKAGE_MODE STREQUAL "NEVER")
