@@ -7,14 +7,21 @@
 #include "cli/output.hpp"
 #include "core/files.hpp"
 #include "render/compare_document.hpp"
+#include "render/compare_html.hpp"
 #include "render/compare_json.hpp"
+#include "render/fleet_document.hpp"
+#include "render/fleet_html.hpp"
+#include "render/html.hpp"
 #include "render/junit.hpp"
 
 namespace warpgauge {
 namespace {
 
-constexpr auto files_by_format = std::to_array<std::pair<const char*, const char*>>(
-    {{"markdown", "verdict.md"}, {"json", "verdict.json"}, {"junit", "verdict.xml"}});
+constexpr auto files_by_format =
+    std::to_array<std::pair<const char*, const char*>>({{"markdown", "verdict.md"},
+                                                        {"json", "verdict.json"},
+                                                        {"junit", "verdict.xml"},
+                                                        {"html", "verdict.html"}});
 
 void write_formats(const VerdictOptions& options,
                    const std::function<std::string(std::string_view format)>& render) {
@@ -26,6 +33,7 @@ void write_formats(const VerdictOptions& options,
 }
 
 std::string laid_out(const Document& document, std::string_view format) {
+  if (format == "html") return document_html(document);
   return format == "markdown" ? document_markdown(document) : document_text(document);
 }
 
@@ -63,9 +71,20 @@ ExitCode write_verdict(const VerdictOptions& options, std::span<const Comparison
     if (format == "json") return compare_json(comparisons);
     if (format == "junit") return compare_junit(comparisons);
     if (comparisons.size() > 1) return laid_out(several_document(comparisons), format);
+    if (format == "html") return compare_html(comparisons.front());
     return laid_out(compare_document(comparisons.front()), format);
   });
   return overall_exit_code(comparisons);
+}
+
+ExitCode write_verdict(const VerdictOptions& options, const FleetComparison& fleet) {
+  write_formats(options, [&](std::string_view format) {
+    if (format == "json") return fleet_json(fleet);
+    if (format == "junit") return fleet_junit(fleet);
+    if (format == "html") return fleet_html(fleet);
+    return laid_out(fleet_document(fleet), format);
+  });
+  return fleet.exit_code;
 }
 
 }  // namespace warpgauge

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analyze/compare.hpp"
+#include "analyze/fleet.hpp"
 #include "cli/policy_options.hpp"
 
 namespace warpgauge {
@@ -26,5 +27,7 @@ CompareOptions read_verdict_options(const VerdictOptions& options);
 
 // One comparison, or several against the same base.
 ExitCode write_verdict(const VerdictOptions& options, std::span<const Comparison> comparisons);
+
+ExitCode write_verdict(const VerdictOptions& options, const FleetComparison& fleet);
 
 }  // namespace warpgauge

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "analyze/host_list.hpp"
 #include "cli/command.hpp"
 #include "cli/verdict_options.hpp"
 #include "report/load.hpp"
@@ -14,6 +15,7 @@ struct CompareArguments {
   std::string base;
   std::vector<std::string> others;
   std::string filter;
+  std::optional<std::string> expect;
   VerdictOptions verdict;
 };
 
@@ -26,6 +28,8 @@ Side side_of(const std::string& label, const std::vector<LoadedReport>& loaded) 
 ExitCode run_compare(const CompareArguments& arguments) {
   CompareOptions options = read_verdict_options(arguments.verdict);
   options.filter = name_filter(arguments.filter);
+  const std::vector<std::string> hosts =
+      arguments.expect ? load_host_list(*arguments.expect) : std::vector<std::string>{};
   const std::vector<LoadedReport> base_reports = load_reports(arguments.base);
   const Side base = side_of(arguments.base, base_reports);
 
@@ -34,7 +38,13 @@ ExitCode run_compare(const CompareArguments& arguments) {
   std::vector<Comparison> comparisons;
   for (const std::string& path : arguments.others) {
     const std::vector<LoadedReport> reports = load_reports(path);
-    comparisons.push_back(compare(base, side_of(path, reports), options));
+    const Side next = side_of(path, reports);
+    if (arguments.expect || has_several_gpus(base) || has_several_gpus(next)) {
+      if (arguments.others.size() > 1)
+        throw InputError("a fleet is compared two sides at a time. Give BASE and one NEW.");
+      return write_verdict(arguments.verdict, compare_fleet(base, next, options, hosts));
+    }
+    comparisons.push_back(compare(base, next, options));
   }
   return write_verdict(arguments.verdict, comparisons);
 }
@@ -46,11 +56,14 @@ Command describe() {
       "Say whether anything got slower, faster, wrong or numerically different",
       {"warpgauge compare old.json new.json",
        "warpgauge compare old.json new.json --filter '^sum/' --format html --out verdict.html",
-       "warpgauge compare 550.json 570.json 580.json"},
+       "warpgauge compare 550.json 570.json 580.json",
+       "warpgauge compare old/ new/ --expect hosts.txt"},
       {
           {"BASE", "", "A report, or a directory of them", &arguments->base, {}, true},
           {"NEW", "", "The same; several give a table against BASE", &arguments->others, {}, true},
           {"--filter", "REGEX", "Compare only the cases whose names match", &arguments->filter},
+          {"--expect", "FILE", "The hosts that a fleet's reports should cover, one a line",
+           &arguments->expect},
       },
       [arguments] { return run_compare(*arguments); },
   };

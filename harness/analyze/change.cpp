@@ -25,10 +25,7 @@ struct Terms {
 };
 
 Terms terms_of(const Observations& observations, double base_us, const ChangeOptions& options) {
-  const double rounding_us = options.timer_step_us / std::sqrt(6.0);  // uniform, on both sides
-  const double hidden = std::hypot(options.allowance.fraction, options.allowance.time_us / base_us,
-                                   rounding_us / base_us);
-  return {std::log1p(observations.threshold), hidden * hidden};
+  return {std::log1p(observations.threshold), std::pow(hidden_error(options, base_us), 2)};
 }
 
 // With the hidden variance added, and taken as known in Satterthwaite's rule.
@@ -115,12 +112,6 @@ double margin_over_noise(const Contrast& contrast, const Terms& terms, const Bar
   return std::max(terms.threshold, bar.size > 0 ? std::min(by_score, by_size) : by_score);
 }
 
-// The half-width of the interval, and the least shift that is significant.
-struct Margins {
-  double interval = 0;
-  double significant = 0;
-};
-
 // The interval comes from the plain contrast, so that it covers a change that all cases share.
 Margins margins_of(const Contrast& plain, const Contrast& separated, const Terms& terms,
                    const Bar& bar, CriticalValues& critical) {
@@ -137,21 +128,27 @@ Margins margins_of(const Contrast& plain, const Contrast& separated, const Terms
   return few && by_allowance.significant < observed.significant ? by_allowance : observed;
 }
 
-Change decide(double shift, const Terms& terms, const Margins& margins) {
+}  // namespace
+
+double hidden_error(const ChangeOptions& options, double time_us) {
+  const double rounding_us = options.timer_step_us / std::sqrt(6.0);  // uniform, on both sides
+  return std::hypot(options.allowance.fraction, options.allowance.time_us / time_us,
+                    rounding_us / time_us);
+}
+
+Change decide_change(double shift, double threshold, const Margins& margins) {
   const double significant = std::max(margins.significant, margins.interval);
   Change change{
       .ratio = std::exp(shift),
       .interval = {std::exp(shift - margins.interval), std::exp(shift + margins.interval)},
-      .detectable = std::expm1(std::max(significant, terms.threshold))};
-  if (std::abs(shift) >= terms.threshold && std::abs(shift) > significant) {
+      .detectable = std::expm1(std::max(significant, threshold))};
+  if (std::abs(shift) >= threshold && std::abs(shift) > significant) {
     change.verdict = shift > 0 ? Verdict::slower : Verdict::faster;
-  } else if (std::abs(shift) + margins.interval < terms.threshold) {
+  } else if (std::abs(shift) + margins.interval < threshold) {
     change.verdict = Verdict::same;
   }
   return change;
 }
-
-}  // namespace
 
 double geometric_mean(std::span<const double> values) {
   double log_sum = 0;
@@ -186,8 +183,9 @@ std::vector<Change> judge_changes(std::span<const Observations> cases,
     const std::vector<Contrast> contrasts = table.contrasts(table.true_labels());
     for (std::size_t index = 0; index < members.size(); ++index) {
       Change& change = changes[members[index] - cases.data()];
-      change = decide(contrasts[index].shift, terms[index],
-                      margins_of(plain[index], contrasts[index], terms[index], bar, critical));
+      change =
+          decide_change(contrasts[index].shift, terms[index].threshold,
+                        margins_of(plain[index], contrasts[index], terms[index], bar, critical));
       change.base_us = table.base_us(index);
     }
   }

@@ -62,6 +62,18 @@ struct Change {
   double base_us = 0;     // the geometric mean on which the ratio rests
 };
 
+// The half-width of the interval, and the least shift that is significant.
+struct Margins {
+  double interval = 0;
+  double significant = 0;
+};
+
+// The verdict on a shift. All three arguments are in natural logarithms of time.
+Change decide_change(double shift, double threshold, const Margins& margins);
+
+// The noise in a ratio that repeated processes do not show, as a standard deviation.
+double hidden_error(const ChangeOptions& options, double time_us);
+
 double geometric_mean(std::span<const double> values);
 
 // Judges the cases together, sharing what they show of the noise and correcting for their number.

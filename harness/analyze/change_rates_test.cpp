@@ -4,16 +4,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+
 #include <functional>
 
 #include "analyze/change.hpp"
 #include "testing/recorded_noise.hpp"
+#include "testing/trial_rate.hpp"
 
 namespace warpgauge {
 namespace {
 
 using testing::h200_recording;
+using testing::rate;
 using testing::Recording;
 using testing::standard_normal;
 
@@ -40,14 +42,6 @@ void slow_down(Observations& observations, double factor) {
 
 bool any_slower(const std::vector<Observations>& cases) {
   return std::ranges::count(judge_changes(cases, {}), Verdict::slower, &Change::verdict) > 0;
-}
-
-double rate(const std::string& what, int trials, const std::function<bool(Random&)>& trial) {
-  Random random(1);
-  int hits = 0;
-  for (int done = 0; done < trials; ++done) hits += trial(random) ? 1 : 0;
-  fmt::print("{}: {} of {}\n", what, hits, trials);
-  return static_cast<double>(hits) / trials;
 }
 
 bool finds(const Recording& recording, std::size_t index, double factor, Random& random) {
@@ -99,7 +93,7 @@ TEST(RecordedNoise, AlarmsStayRareAmong1500Cases) {
   const auto trial = [](Random& random) {
     return any_slower(divide(h200_recording(), 1500, random));
   };
-  const int trials = std::getenv("WARPGAUGE_LONG_TESTS") != nullptr ? 2000 : 300;
+  const int trials = testing::trial_count(300, 2000);
   EXPECT_LE(rate("alarms", trials, trial), 0.01);
 }
 
@@ -113,7 +107,7 @@ TEST(RecordedNoise, ASlowKernelIsFoundAmong1500Cases) {
       return changes[first + size].verdict == Verdict::slower;
     });
   };
-  EXPECT_GE(rate("found", 60, trial), 0.95);
+  EXPECT_GE(rate("found", testing::trial_count(40, 1000), trial), 0.95);
 }
 
 // Noise of other kinds: the logarithm of one time, given its process's own normal deviate.

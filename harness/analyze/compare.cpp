@@ -6,97 +6,11 @@
 
 #include "analyze/environment.hpp"
 #include "analyze/findings.hpp"
+#include "analyze/pairing.hpp"
 #include "core/text.hpp"
 
 namespace warpgauge {
 namespace {
-
-// A case on both sides; null where a side lacks it.
-struct Pair {
-  const PooledCase* base = nullptr;
-  const PooledCase* next = nullptr;
-
-  [[nodiscard]] const CaseResult& any() const { return *(base != nullptr ? base : next)->result; }
-};
-
-bool ran(const PooledCase* pooled) {
-  return pooled != nullptr && pooled->result->status == Status::ok;
-}
-
-bool has_time(const PooledCase* pooled) { return pooled != nullptr && !pooled->process_us.empty(); }
-
-std::string outcome_of(const PooledCase& pooled, std::string_view where = "") {
-  const CaseResult& result = *pooled.result;
-  // Other tools have one kind of error, and do not say what it was.
-  const bool vague = pooled.report->source != Source::warpgauge && is_failure(result.status);
-  return fmt::format("{}{}{}{}", vague ? "error" : name_of(result.status), where,
-                     result.reason.empty() ? "" : ": ", result.reason);
-}
-
-// The verdict on a case that lacks a time on one side or both, and the reason for it.
-std::pair<Verdict, std::string> judge_untimed(const Pair& pair) {
-  const auto [base, next] = pair;
-  if (next == nullptr) {
-    if (ran(base)) return {Verdict::missing, "not on the new side"};
-    return {Verdict::not_comparable, outcome_of(*base, " in the base")};
-  }
-  const Status status = next->result->status;
-  const bool imported = next->report->source != Source::warpgauge;
-  if (is_failure(status)) {
-    // Other tools' users mark benchmarks that do not apply with an error.
-    const bool failed_before = base != nullptr && is_failure(base->result->status);
-    if (imported && failed_before)
-      return {Verdict::not_comparable, outcome_of(*next, " on both sides")};
-    return {Verdict::broken, outcome_of(*next, failed_before ? ", and the base failed too" : "")};
-  }
-  if (status == Status::not_run) return {Verdict::missing, outcome_of(*next)};
-  if (base == nullptr) return {Verdict::added, ran(next) ? "" : outcome_of(*next)};
-  if (!ran(base)) return {Verdict::not_comparable, outcome_of(*base, " in the base")};
-  if (!ran(next)) {
-    // Another model of GPU has other limits; the same model has lost something that worked.
-    const bool same_limits = !imported && base->report->device.name == next->report->device.name;
-    return {same_limits ? Verdict::broken : Verdict::missing, outcome_of(*next)};
-  }
-  return {Verdict::not_comparable,
-          fmt::format("a time on the {} side cannot be real", has_time(base) ? "new" : "base")};
-}
-
-bool bits_changed(const Pair& pair) {
-  if (!ran(pair.base) || !ran(pair.next)) return false;
-  const auto is_repeatable = [](const PooledCase& pooled) {
-    const std::optional<Accuracy>& accuracy = pooled.result->accuracy;
-    return accuracy && accuracy->deterministic && !accuracy->result_hash.empty() &&
-           pooled.same_bits;
-  };
-  return is_repeatable(*pair.base) && is_repeatable(*pair.next) &&
-         pair.base->report->seed == pair.next->report->seed &&
-         pair.base->result->accuracy->result_hash != pair.next->result->accuracy->result_hash;
-}
-
-CaseComparison start_case(const Pair& pair, const Policy& policy) {
-  CaseComparison compared{.name = pair.any().name, .id = pair.any().id};
-  compared.threshold = threshold_for(policy, compared.name);
-  compared.bits_changed = bits_changed(pair);
-  if (has_time(pair.base)) compared.base_us = geometric_mean(pair.base->process_us);
-  if (has_time(pair.next)) compared.new_us = geometric_mean(pair.next->process_us);
-  if (!compared.base_us || !compared.new_us) {
-    std::tie(compared.verdict, compared.reason) = judge_untimed(pair);
-  } else if (const Mute* mute = mute_for(policy, compared.name)) {
-    compared.muted = fmt::format("{} (until {})", mute->reason, mute->until);
-  }
-  return compared;
-}
-
-std::vector<Pair> pair_cases(const PooledSide& base, const PooledSide& next) {
-  std::vector<Pair> pairs;
-  for (const PooledCase& pooled : base.cases()) {
-    pairs.push_back({&pooled, next.find(pooled.result->name)});
-  }
-  for (const PooledCase& pooled : next.cases()) {
-    if (base.find(pooled.result->name) == nullptr) pairs.push_back({nullptr, &pooled});
-  }
-  return pairs;
-}
 
 std::vector<SharedCost> shared_costs(const Side& base, const Side& next, ChangeOptions options,
                                      bool alternated) {
@@ -111,6 +25,12 @@ std::vector<SharedCost> shared_costs(const Side& base, const Side& next, ChangeO
   if (!alternated) options.allowance = cpu_load_allowance;
   add("host launch cost", &RoundConditions::launch_cost_us);
   return costs;
+}
+
+ChangeOptions change_options(const Comparison& context, const Side& base, const Side& next,
+                             const CompareOptions& options) {
+  return {options.false_alarm_rate, context.allowance,
+          std::max(timer_step_us(base), timer_step_us(next))};
 }
 
 void add_warnings(std::vector<std::string>& warnings, const std::vector<std::string>& more) {
@@ -137,6 +57,8 @@ std::optional<std::string> weak_evidence_warning(std::span<const Observations> t
                      count_of(few, "case"), remedy);
 }
 
+}  // namespace
+
 Comparison describe_context(const Side& base, const Side& next, const CompareOptions& options) {
   Comparison comparison{.base = describe_side(base),
                         .next = describe_side(next),
@@ -154,10 +76,10 @@ Comparison describe_context(const Side& base, const Side& next, const CompareOpt
   }
   add_warnings(comparison.warnings, side_warnings(base, "base"));
   add_warnings(comparison.warnings, side_warnings(next, "new"));
+  comparison.shared_costs =
+      shared_costs(base, next, change_options(comparison, base, next, options), options.alternated);
   return comparison;
 }
-
-}  // namespace
 
 void apply_change(CaseComparison& compared, const Change& change) {
   compared.change = change;
@@ -168,37 +90,24 @@ void apply_change(CaseComparison& compared, const Change& change) {
 
 Comparison compare_cases(const Side& base, const Side& next, const CompareOptions& options) {
   Comparison comparison = describe_context(base, next, options);
-  const PooledSide pooled_base(base);
-  const PooledSide pooled_next(next);
+  PairedCases paired = pair_cases(base, next, options.policy, options.filter);
+  comparison.cases = std::move(paired.cases);
+  comparison.not_run_cases = paired.not_run_cases;
 
-  std::vector<std::string> all_names;
-  std::vector<Observations> timed;
-  std::vector<std::size_t> timed_positions;
-  for (const Pair& pair : pair_cases(pooled_base, pooled_next)) {
-    all_names.push_back(pair.any().name);
-    if (options.filter && !options.filter(all_names.back())) continue;
-    const CaseComparison& compared =
-        comparison.cases.emplace_back(start_case(pair, options.policy));
-    if (pair.next != nullptr && pair.next->result->status == Status::not_run)
-      ++comparison.not_run_cases;
-    if (!compared.base_us || !compared.new_us) continue;
-    timed.push_back({pair.base->process_us, pair.next->process_us, compared.threshold});
-    timed_positions.push_back(comparison.cases.size() - 1);
+  std::erase_if(paired.times, std::not_fn(has_both_sides));
+  const std::vector<Change> changes =
+      judge_changes(paired.times, change_options(comparison, base, next, options));
+  auto change = changes.begin();
+  for (CaseComparison& compared : comparison.cases) {
+    if (compared.base_us && compared.new_us) apply_change(compared, *change++);
   }
 
-  const ChangeOptions change_options{options.false_alarm_rate, comparison.allowance,
-                                     std::max(timer_step_us(base), timer_step_us(next))};
-  const std::vector<Change> changes = judge_changes(timed, change_options);
-  for (std::size_t index = 0; index < changes.size(); ++index) {
-    apply_change(comparison.cases[timed_positions[index]], changes[index]);
-  }
-  comparison.shared_costs = shared_costs(base, next, change_options, options.alternated);
-
-  if (const auto warning = weak_evidence_warning(timed)) comparison.warnings.push_back(*warning);
-  if (comparison.cases.empty() && !all_names.empty()) {
+  if (const auto warning = weak_evidence_warning(paired.times))
+    comparison.warnings.push_back(*warning);
+  if (comparison.cases.empty() && !paired.all_names.empty()) {
     comparison.warnings.emplace_back("The filter matches no case.");
   }
-  add_warnings(comparison.warnings, policy_warnings(options.policy, all_names));
+  add_warnings(comparison.warnings, policy_warnings(options.policy, paired.all_names));
   return comparison;
 }
 

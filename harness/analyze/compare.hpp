@@ -1,4 +1,4 @@
-// Pairs the cases of two sides and judges them.
+// Compares two sides.
 #pragma once
 
 #include "analyze/comparison.hpp"
@@ -22,6 +22,9 @@ Comparison compare(const Side& base, const Side& next, const CompareOptions& opt
 // The first step of `compare`: the context, and each case's verdict without the findings and
 // totals that `draw_conclusions` adds.
 Comparison compare_cases(const Side& base, const Side& next, const CompareOptions& options);
+
+// The part of a comparison that does not depend on its cases.
+Comparison describe_context(const Side& base, const Side& next, const CompareOptions& options);
 
 // Gives a case the outcome of a test on its times.
 void apply_change(CaseComparison& compared, const Change& change);

@@ -94,6 +94,7 @@ struct Comparison {
   Allowance allowance;
   std::string allowance_reason;  // "separate machine starts"; empty when there is no allowance
   std::string procedure;         // how the sides were measured, where the command did it
+  std::string obstacle;          // why there can be no verdict, unless a case is broken or slower
   bool strict = false;
   bool allow_missing = false;
 

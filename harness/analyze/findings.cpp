@@ -16,13 +16,6 @@ namespace {
 using Cases = std::vector<CaseComparison>;
 using Indices = std::vector<std::size_t>;
 
-int urgency(Verdict verdict) {
-  constexpr std::array rising{Verdict::same,      Verdict::added,          Verdict::faster,
-                              Verdict::undecided, Verdict::not_comparable, Verdict::missing,
-                              Verdict::slower,    Verdict::broken};
-  return static_cast<int>(std::ranges::find(rising, verdict) - rising.begin());
-}
-
 std::ptrdiff_t listing_order(Verdict verdict) {
   constexpr std::array order{Verdict::broken,  Verdict::slower,         Verdict::faster,
                              Verdict::missing, Verdict::not_comparable, Verdict::added};
@@ -145,6 +138,7 @@ void decide_overall(Comparison& comparison) {
   if (comparison.counts[Verdict::slower] > comparison.muted_cases) {
     return conclude(Verdict::slower, ExitCode::regression);
   }
+  if (!comparison.obstacle.empty()) return conclude(Verdict::undecided, ExitCode::no_verdict);
   if (!comparison.mean_ratio) return conclude(Verdict::not_comparable, ExitCode::no_verdict);
   if (comparison.not_run_cases > 0 || (any(Verdict::missing) && !comparison.allow_missing)) {
     return conclude(Verdict::missing, ExitCode::no_verdict);
@@ -159,11 +153,18 @@ void decide_overall(Comparison& comparison) {
 
 }  // namespace
 
+int urgency(Verdict verdict, ExitCode code) {
+  constexpr std::array rising{Verdict::same,      Verdict::added,          Verdict::faster,
+                              Verdict::undecided, Verdict::not_comparable, Verdict::missing,
+                              Verdict::slower,    Verdict::broken};
+  const auto rank = static_cast<int>(std::ranges::find(rising, verdict) - rising.begin());
+  return code == ExitCode::fine ? rank : rank + static_cast<int>(rising.size());
+}
+
 Verdict overall_verdict(std::span<const Comparison> comparisons) {
   return std::ranges::max_element(comparisons, {},
                                   [](const Comparison& comparison) {
-                                    return std::pair(comparison.exit_code != ExitCode::fine,
-                                                     urgency(comparison.verdict));
+                                    return urgency(comparison.verdict, comparison.exit_code);
                                   })
       ->verdict;
 }

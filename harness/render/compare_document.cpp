@@ -49,9 +49,11 @@ std::string verdict_sentence(const Comparison& comparison) {
           "No verdict: the new side is missing {}. To judge the rest, add --allow-missing.",
           cases(Verdict::missing));
     case Verdict::undecided:
-      return comparison.strict ? fmt::format("No verdict: {} undecided, and --strict is given.",
-                                             cases(Verdict::undecided))
-                               : "No regression found, but the noise leaves the cases undecided.";
+      if (!comparison.obstacle.empty()) return fmt::format("No verdict: {}.", comparison.obstacle);
+      if (!comparison.strict)
+        return "No regression found, but the noise leaves the cases undecided.";
+      return fmt::format("No verdict: {} undecided, and --strict is given.",
+                         cases(Verdict::undecided));
     case Verdict::same:
       return "No regression found.";
     default:
@@ -105,6 +107,7 @@ Section means_section(const Comparison& comparison) {
   Section section{
       "Geometric means", "", {{{"kernel"}, {"cases", Align::right}, {"time", Align::right}}}};
   for (const KernelMean& kernel : comparison.kernel_means) {
+    if (kernel.cases == 1 && comparison.kernel_means.size() > 1) continue;  // no mean, just a case
     section.table.rows.push_back(
         {kernel.kernel, std::to_string(kernel.cases), format_change(kernel.ratio)});
   }
@@ -143,34 +146,6 @@ Section best_blocks_section(const Comparison& comparison) {
   return section;
 }
 
-}  // namespace
-
-std::string compare_headline(const Comparison& comparison) {
-  std::string headline;
-  if (!comparison.differences.empty() && comparison.differences.front().what == gpu_difference) {
-    headline = fmt::format("Different GPUs: {} against {}. ", comparison.base.device,
-                           comparison.next.device);
-  }
-  headline += verdict_sentence(comparison);
-  if (comparison.muted_cases > 0) {
-    headline += fmt::format(" Slower but muted: {}.", count_of(comparison.muted_cases, "case"));
-  }
-  if (!comparison.changed_bits.empty()) {
-    headline += fmt::format(" Result bits changed in {}.",
-                            count_of(comparison.changed_bits.size(), "kernel"));
-  }
-  return headline;
-}
-
-std::string side_line(const SideDescription& side) {
-  std::vector<std::string> facts;
-  if (!side.device.empty()) facts.push_back(side.device);
-  if (!side.driver.empty()) facts.push_back("driver " + side.driver);
-  if (side.reports > 1) facts.push_back(count_of(side.reports, "report"));
-  facts.push_back(fmt::format("{} process{}", side.processes, side.processes == 1 ? "" : "es"));
-  return fmt::format("{} ({})", side.label, join(facts, ", "));
-}
-
 std::string counts_line(const Comparison& comparison) {
   std::vector<std::string> counts;
   for (const auto& [verdict, count] : comparison.counts) {
@@ -192,21 +167,6 @@ std::string noise_line(const Comparison& comparison) {
     if (comparison.allowance.time_us > 0)
       line += " and " + format_time(comparison.allowance.time_us);
   }
-  return line;
-}
-
-std::string case_line(const CaseComparison& compared) {
-  std::string line(name_of(compared.verdict));
-  if (!compared.change) return compared.reason.empty() ? line : line + ": " + compared.reason;
-  line += fmt::format(": {} to {}, {} (95% interval {})", format_time(*compared.base_us),
-                      format_time(*compared.new_us), format_change(compared.change->ratio),
-                      format_change(compared.change->interval));
-  if (compared.verdict == Verdict::undecided) {
-    line += "; the smallest change that could be seen is " +
-            format_percent(compared.change->detectable);
-  }
-  if (compared.bits_changed) line += "; the result's bits changed";
-  if (!compared.muted.empty()) line += "; muted: " + compared.muted;
   return line;
 }
 
@@ -236,12 +196,69 @@ std::vector<Section> result_sections(const Comparison& comparison, bool with_mea
   return sections;
 }
 
+}  // namespace
+
+std::string compare_headline(const Comparison& comparison) {
+  std::string headline;
+  if (!comparison.differences.empty() && comparison.differences.front().what == gpu_difference) {
+    headline = fmt::format("Different GPUs: {} against {}. ", comparison.base.device,
+                           comparison.next.device);
+  }
+  headline += verdict_sentence(comparison);
+  if (comparison.muted_cases > 0) {
+    headline += fmt::format(" Slower but muted: {}.", count_of(comparison.muted_cases, "case"));
+  }
+  if (!comparison.changed_bits.empty()) {
+    headline += fmt::format(" Result bits changed in {}.",
+                            count_of(comparison.changed_bits.size(), "kernel"));
+  }
+  return headline;
+}
+
+std::string side_line(const SideDescription& side) {
+  std::vector<std::string> facts;
+  if (!side.device.empty()) facts.push_back(side.device);
+  if (!side.driver.empty()) facts.push_back("driver " + side.driver);
+  if (side.reports > 1) facts.push_back(count_of(side.reports, "report"));
+  facts.push_back(fmt::format("{} process{}", side.processes, side.processes == 1 ? "" : "es"));
+  return fmt::format("{} ({})", side.label, join(facts, ", "));
+}
+
+std::string case_line(const CaseComparison& compared) {
+  std::string line(name_of(compared.verdict));
+  if (!compared.change) return compared.reason.empty() ? line : line + ": " + compared.reason;
+  line += fmt::format(": {} to {}, {} (95% interval {})", format_time(*compared.base_us),
+                      format_time(*compared.new_us), format_change(compared.change->ratio),
+                      format_change(compared.change->interval));
+  if (compared.verdict == Verdict::undecided) {
+    line += "; the smallest change that could be seen is " +
+            format_percent(compared.change->detectable);
+  }
+  if (compared.bits_changed) line += "; the result's bits changed";
+  if (!compared.muted.empty()) line += "; muted: " + compared.muted;
+  return line;
+}
+
+void append_comparison(Document& document, const std::string& title, const Comparison& comparison,
+                       bool with_means) {
+  for (const std::string& warning : comparison.warnings)
+    document.warnings.push_back(title + ": " + warning);
+  std::vector<Section> sections{
+      {"Cases", counts_line(comparison) + ". " + noise_line(comparison) + "."},
+      differences_section(comparison.differences)};
+  std::ranges::move(result_sections(comparison, with_means), std::back_inserter(sections));
+  for (Section& section : sections) {
+    section.title = title + ": " + section.title;
+    document.sections.push_back(std::move(section));
+  }
+}
+
 Document compare_document(const Comparison& comparison) {
   Document document{compare_headline(comparison),
                     {"Base: " + side_line(comparison.base), "New: " + side_line(comparison.next),
                      counts_line(comparison), noise_line(comparison)},
                     comparison.warnings,
-                    result_sections(comparison)};
+                    result_sections(comparison, /*with_means=*/true)};
   if (comparison.typical_detectable) {
     document.summary.push_back(
         fmt::format("An undecided case would typically have shown a change of {} or more",

@@ -16,12 +16,10 @@ Document several_document(std::span<const Comparison> comparisons);
 // Parts that other documents reuse.
 std::string compare_headline(const Comparison& comparison);
 std::string side_line(const SideDescription& side);
-std::string counts_line(const Comparison& comparison);
-std::string noise_line(const Comparison& comparison);
-Section differences_section(const std::vector<EnvironmentDifference>& differences);
 
-// The changes, failures and means; none of them is empty.
-std::vector<Section> result_sections(const Comparison& comparison, bool with_means = true);
+// Adds a comparison's warnings and sections to a document that holds several, under a title.
+void append_comparison(Document& document, const std::string& title, const Comparison& comparison,
+                       bool with_means);
 
 // One case's figures or reason, as a sentence.
 std::string case_line(const CaseComparison& compared);

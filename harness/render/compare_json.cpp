@@ -2,6 +2,7 @@
 
 #include "analyze/findings.hpp"
 #include "render/compare_document.hpp"
+#include "render/fleet_document.hpp"
 #include "report/json_codec.hpp"
 
 namespace warpgauge {
@@ -112,6 +113,17 @@ Json json_of(const Comparison& comparison) {
   return json;
 }
 
+Json json_of(const FleetGpu& gpu) {
+  return {{"host", text_or_null(gpu.host)},
+          {"uuid", text_or_null(gpu.uuid)},
+          {"model", text_or_null(gpu.model)},
+          {"verdict", encode(gpu.verdict)},
+          {"mean_ratio", encode(gpu.mean_ratio)},
+          {"findings", array_of(gpu.findings)},
+          {"base_against_peers", encode(gpu.base_against_peers)},
+          {"new_against_peers", encode(gpu.new_against_peers)}};
+}
+
 // Moves the parts' cases into one top-level list, so that every kind of output has `cases`. Each
 // case names its part under `key`.
 void gather(Json& whole, const char* list, Json part, const char* key, const std::string& name) {
@@ -133,6 +145,25 @@ std::string compare_json(std::span<const Comparison> comparisons) {
   json["cases"] = Json::array();
   for (const Comparison& comparison : comparisons) {
     gather(json, "comparisons", json_of(comparison), "side", comparison.next.label);
+  }
+  return to_text(json, 2) + '\n';
+}
+
+std::string fleet_json(const FleetComparison& fleet) {
+  Json json = head("warpgauge-fleet", fleet.verdict, fleet.exit_code, fleet_headline(fleet));
+  json["gpu_count"] = fleet.gpus.size();
+  json["paired_gpu_count"] = fleet.paired_gpus;
+  for (const char* list : {"gpus_to_look_at", "missing_hosts", "models", "cases"})
+    json[list] = Json::array();
+  for (const FleetGpu& gpu : fleet.gpus) {
+    if (needs_a_look(gpu)) json["gpus_to_look_at"].push_back(json_of(gpu));
+  }
+  for (const MissingHost& missing : fleet.missing_hosts) {
+    json["missing_hosts"].push_back(
+        {{"host", missing.host}, {"in_base", missing.in_base}, {"in_new", missing.in_new}});
+  }
+  for (const Comparison& model : fleet.models) {
+    gather(json, "models", json_of(model), "model", model.base.device);
   }
   return to_text(json, 2) + '\n';
 }

@@ -5,10 +5,13 @@
 #include <string>
 
 #include "analyze/comparison.hpp"
+#include "analyze/fleet.hpp"
 
 namespace warpgauge {
 
 // One comparison, or several against the same base.
 std::string compare_json(std::span<const Comparison> comparisons);
+
+std::string fleet_json(const FleetComparison& fleet);
 
 }  // namespace warpgauge

@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "render/compare_document.hpp"
+#include "render/fleet_document.hpp"
 
 namespace warpgauge {
 namespace {
@@ -111,7 +112,7 @@ TestSuite comparison_suite(const std::string& name, const Comparison& comparison
   }
   // A test view must not be green where nothing could be judged.
   if (comparison.exit_code != ExitCode::fine && !any_failed) {
-    suite.cases.push_back({"verdict", TestOutcome::failure, compare_headline(comparison)});
+    suite.cases.push_back({"verdict", TestOutcome::error, compare_headline(comparison)});
   }
   return suite;
 }
@@ -123,6 +124,28 @@ std::string compare_junit(std::span<const Comparison> comparisons) {
     suites.push_back(comparison_suite(comparisons.size() == 1 ? "warpgauge" : comparison.next.label,
                                       comparison));
   }
+  return junit_xml(suites);
+}
+
+std::string fleet_junit(const FleetComparison& fleet) {
+  const auto outcome_for = [](ExitCode code) {
+    if (code == ExitCode::fine) return TestOutcome::passed;
+    return code == ExitCode::failure ? TestOutcome::error : TestOutcome::failure;
+  };
+  TestSuite nodes{"nodes"};
+  for (const FleetGpu& gpu : fleet.gpus) {
+    nodes.cases.push_back({gpu.host + " " + gpu.uuid, outcome_for(gpu.exit_code), gpu_line(gpu)});
+  }
+  for (const MissingHost& missing : fleet.missing_hosts) {
+    nodes.cases.push_back({missing.host,
+                           fleet.allow_missing ? TestOutcome::skipped : TestOutcome::failure,
+                           missing_host_line(missing)});
+  }
+  if (fleet.models.empty())
+    nodes.cases.push_back({"verdict", TestOutcome::error, fleet_headline(fleet)});
+  std::vector<TestSuite> suites{nodes};
+  for (const Comparison& model : fleet.models)
+    suites.push_back(comparison_suite(model_name(model), model));
   return junit_xml(suites);
 }
 

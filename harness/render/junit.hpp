@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analyze/comparison.hpp"
+#include "analyze/fleet.hpp"
 
 namespace warpgauge {
 
@@ -32,5 +33,8 @@ TestSuite comparison_suite(const std::string& name, const Comparison& comparison
 
 // A suite for each comparison.
 std::string compare_junit(std::span<const Comparison> comparisons);
+
+// A suite for each model, and one with a test for each GPU and each missing host.
+std::string fleet_junit(const FleetComparison& fleet);
 
 }  // namespace warpgauge

@@ -94,17 +94,7 @@ Document several_document(std::span<const Comparison> comparisons) {
   for (std::size_t index = 0; index < comparisons.size(); ++index) {
     const Comparison& comparison = comparisons[index];
     document.summary.push_back(side_line(comparison.next) + ": " + compare_headline(comparison));
-    for (const std::string& warning : comparison.warnings) {
-      document.warnings.push_back(titles[index] + ": " + warning);
-    }
-    Section context = differences_section(comparison.differences);
-    context.note = counts_line(comparison) + ". " + noise_line(comparison) + ".";
-    std::vector<Section> sections = result_sections(comparison, /*with_means=*/false);
-    sections.insert(sections.begin(), std::move(context));
-    for (Section& section : sections) {
-      section.title = titles[index] + ": " + section.title;
-      document.sections.push_back(std::move(section));
-    }
+    append_comparison(document, titles[index], comparison, /*with_means=*/false);
   }
   return document;
 }

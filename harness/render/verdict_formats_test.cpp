@@ -42,7 +42,7 @@ TEST(Markdown, FitsACommentWhateverTheComparisonHolds) {
   const std::string markdown = document_markdown(compare_document(compared(base, next)));
   EXPECT_LT(markdown.size(), 65536U);
   EXPECT_THAT(markdown, StartsWith("## Broken: 200 cases"));
-  EXPECT_THAT(markdown, HasSubstr("### Geometric means"));
+  EXPECT_THAT(markdown, HasSubstr("### Faster"));
   EXPECT_THAT(markdown, HasSubstr("more; the JSON and HTML output have them all"));
 }
 
@@ -67,7 +67,7 @@ TEST(JUnit, CountsEachOutcome) {
 TEST(JUnit, IsNotGreenWithoutAVerdict) {
   const Comparison comparison =
       compared({steady_case("a", 1)}, {steady_case("b", 1)}, {.allow_missing = true});
-  EXPECT_THAT(compare_junit({&comparison, 1}), HasSubstr("<failure message=\"No verdict"));
+  EXPECT_THAT(compare_junit({&comparison, 1}), HasSubstr("<error message=\"No verdict"));
 }
 
 TEST(JUnit, HoldsOnlyWhatXmlAllows) {

@@ -1,0 +1,119 @@
+#include "analyze/pairing.hpp"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+namespace warpgauge {
+namespace {
+
+// A case on both sides; null where a side lacks it.
+struct Pair {
+  const PooledCase* base = nullptr;
+  const PooledCase* next = nullptr;
+
+  [[nodiscard]] const CaseResult& any() const { return *(base != nullptr ? base : next)->result; }
+};
+
+bool ran(const PooledCase* pooled) {
+  return pooled != nullptr && pooled->result->status == Status::ok;
+}
+
+bool has_time(const PooledCase* pooled) { return pooled != nullptr && !pooled->process_us.empty(); }
+
+std::string outcome_of(const PooledCase& pooled, std::string_view where = "") {
+  const CaseResult& result = *pooled.result;
+  // Other tools have one kind of error, and do not say what it was.
+  const bool vague = pooled.report->source != Source::warpgauge && is_failure(result.status);
+  return fmt::format("{}{}{}{}", vague ? "error" : name_of(result.status), where,
+                     result.reason.empty() ? "" : ": ", result.reason);
+}
+
+// The verdict on a case that lacks a time on one side or both, and the reason for it.
+std::pair<Verdict, std::string> judge_untimed(const Pair& pair) {
+  const auto [base, next] = pair;
+  if (next == nullptr) {
+    if (ran(base)) return {Verdict::missing, "not on the new side"};
+    return {Verdict::not_comparable, outcome_of(*base, " in the base")};
+  }
+  const Status status = next->result->status;
+  const bool imported = next->report->source != Source::warpgauge;
+  if (is_failure(status)) {
+    // Other tools' users mark benchmarks that do not apply with an error.
+    const bool failed_before = base != nullptr && is_failure(base->result->status);
+    if (imported && failed_before)
+      return {Verdict::not_comparable, outcome_of(*next, " on both sides")};
+    return {Verdict::broken, outcome_of(*next, failed_before ? ", and the base failed too" : "")};
+  }
+  if (status == Status::not_run) return {Verdict::missing, outcome_of(*next)};
+  if (base == nullptr) return {Verdict::added, ran(next) ? "" : outcome_of(*next)};
+  if (!ran(base))
+    return {Verdict::not_comparable,
+            outcome_of(*base, status == base->result->status ? " on both sides" : " in the base")};
+  if (!ran(next)) {
+    // Another model of GPU has other limits; the same model has lost something that worked.
+    const bool same_limits = !imported && base->report->device.name == next->report->device.name;
+    return {same_limits ? Verdict::broken : Verdict::missing, outcome_of(*next)};
+  }
+  return {Verdict::not_comparable,
+          fmt::format("a time on the {} side cannot be real", has_time(base) ? "new" : "base")};
+}
+
+bool bits_changed(const Pair& pair) {
+  if (!ran(pair.base) || !ran(pair.next)) return false;
+  const auto is_repeatable = [](const PooledCase& pooled) {
+    const std::optional<Accuracy>& accuracy = pooled.result->accuracy;
+    return accuracy && accuracy->deterministic && !accuracy->result_hash.empty() &&
+           pooled.same_bits;
+  };
+  return is_repeatable(*pair.base) && is_repeatable(*pair.next) &&
+         pair.base->report->seed == pair.next->report->seed &&
+         pair.base->result->accuracy->result_hash != pair.next->result->accuracy->result_hash;
+}
+
+CaseComparison start_case(const Pair& pair, const Policy& policy) {
+  CaseComparison compared{.name = pair.any().name, .id = pair.any().id};
+  compared.threshold = threshold_for(policy, compared.name);
+  compared.bits_changed = bits_changed(pair);
+  if (has_time(pair.base)) compared.base_us = geometric_mean(pair.base->process_us);
+  if (has_time(pair.next)) compared.new_us = geometric_mean(pair.next->process_us);
+  if (!compared.base_us || !compared.new_us) {
+    std::tie(compared.verdict, compared.reason) = judge_untimed(pair);
+  } else if (const Mute* mute = mute_for(policy, compared.name)) {
+    compared.muted = fmt::format("{} (until {})", mute->reason, mute->until);
+  }
+  return compared;
+}
+
+std::vector<Pair> pairs_of(const PooledSide& base, const PooledSide& next) {
+  std::vector<Pair> pairs;
+  for (const PooledCase& pooled : base.cases()) {
+    pairs.push_back({&pooled, next.find(pooled.result->name)});
+  }
+  for (const PooledCase& pooled : next.cases()) {
+    if (base.find(pooled.result->name) == nullptr) pairs.push_back({nullptr, &pooled});
+  }
+  return pairs;
+}
+
+}  // namespace
+
+PairedCases pair_cases(const Side& base, const Side& next, const Policy& policy,
+                       const NameFilter& filter) {
+  const PooledSide pooled_base(base);
+  const PooledSide pooled_next(next);
+  PairedCases paired;
+  for (const Pair& pair : pairs_of(pooled_base, pooled_next)) {
+    paired.all_names.push_back(pair.any().name);
+    if (filter && !filter(paired.all_names.back())) continue;
+    const CaseComparison& compared = paired.cases.emplace_back(start_case(pair, policy));
+    if (pair.next != nullptr && pair.next->result->status == Status::not_run)
+      ++paired.not_run_cases;
+    paired.times.push_back({compared.base_us ? pair.base->process_us : std::vector<double>{},
+                            compared.new_us ? pair.next->process_us : std::vector<double>{},
+                            compared.threshold});
+  }
+  return paired;
+}
+
+}  // namespace warpgauge
