@@ -1,3 +1,13 @@
 add_library(warpgauge_contract INTERFACE)
 target_include_directories(warpgauge_contract INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_compile_features(warpgauge_contract INTERFACE cxx_std_20)
+
+# An OBJECT library, because nothing refers to a registrar and a static archive would drop it.
+file(GLOB sources CONFIGURE_DEPENDS operations.cpp cpu/*.cpp)
+if(WARPGAUGE_HAS_CUDA)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS add/*.cu dot/*.cu sum/*.cu)
+endif()
+add_library(warpgauge_kernels OBJECT ${sources} ${cuda_sources})
+target_link_libraries(warpgauge_kernels PUBLIC warpgauge_contract ${CMAKE_DL_LIBS})
+warpgauge_warnings(warpgauge_kernels)

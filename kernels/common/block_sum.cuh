@@ -1,0 +1,51 @@
+// Sums over a warp and over a block of any size, always in the same order.
+#pragma once
+
+namespace warpgauge {
+
+inline constexpr unsigned warp_size = 32;
+
+// Lane 0 gets the sum over the warp's first `lanes` lanes, all of which must call.
+template <typename Value>
+__device__ Value warp_sum(Value value, unsigned lanes = warp_size) {
+  const unsigned mask = 0xffffffffU >> (warp_size - lanes);
+#pragma unroll
+  for (unsigned step = warp_size / 2; step > 0; step /= 2) {
+    const Value other = __shfl_down_sync(mask, value, step);
+    if (lanes == warp_size || threadIdx.x % warp_size + step < lanes) value += other;
+  }
+  return value;
+}
+
+// The block's size: `Block` where it is known at compile time, which 0 says it is not.
+template <unsigned Block>
+__device__ unsigned block_size() {
+  return Block != 0 ? Block : blockDim.x;
+}
+
+// Thread 0 gets the sum over the block. At most one call in a kernel's run.
+template <unsigned Block, typename Value>
+__device__ Value block_sum(Value value) {
+  __shared__ Value warp_sums[warp_size];
+  const unsigned threads = block_size<Block>();
+  const unsigned warp = threadIdx.x / warp_size;
+  const unsigned warps = (threads + warp_size - 1) / warp_size;
+  value = threads % warp_size == 0 ? warp_sum(value)
+                                   : warp_sum(value, min(warp_size, threads - warp * warp_size));
+  if (threadIdx.x % warp_size == 0) warp_sums[warp] = value;
+  __syncthreads();
+  if (warp != 0) return value;
+
+  if constexpr (Block != 0) {
+    // A few values are added sooner by one thread than by five dependent shuffles.
+    value = warp_sums[0];
+#pragma unroll
+    for (unsigned w = 1; w < Block / warp_size; ++w) value += warp_sums[w];
+    return value;
+  } else if (warps > 1) {
+    return warp_sum(threadIdx.x < warps ? warp_sums[threadIdx.x] : Value{});
+  }
+  return value;
+}
+
+}  // namespace warpgauge

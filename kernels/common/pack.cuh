@@ -1,0 +1,69 @@
+// Neighbouring elements that move as one wide load or store.
+#pragma once
+
+#include <cstring>
+
+#include "warpgauge/cuda.cuh"
+
+namespace warpgauge {
+
+// 16 bytes is the widest access that every GPU has.
+template <typename T, int Width = 16 / sizeof(T)>
+struct alignas(Width * sizeof(T)) Pack {
+  static constexpr int width = Width;
+  T elements[Width];
+};
+
+template <typename To, typename From>
+WARPGAUGE_HOST_DEVICE To same_bits(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(static_cast<void*>(&to), &from, sizeof to);
+  return to;
+}
+
+// Zeros unless `wanted`. Cache hints that bypass L1 or evict early made hot data slower, so this is
+// a plain read-only load.
+template <typename T>
+__device__ Pack<T> load_pack_if(bool wanted, const T* vector, std::uint64_t pack) {
+  uint4 bits{};
+  if (wanted) bits = __ldg(reinterpret_cast<const uint4*>(vector) + pack);
+  return same_bits<Pack<T>>(bits);
+}
+
+template <typename T>
+__device__ void store_pack(T* vector, std::uint64_t pack, const Pack<T>& value) {
+  reinterpret_cast<uint4*>(vector)[pack] = same_bits<uint4>(value);
+}
+
+template <typename T, int Width>
+WARPGAUGE_HOST_DEVICE Pack<T, Width> operator+(Pack<T, Width> left, const Pack<T, Width>& right) {
+  for (int e = 0; e < Width; ++e) left.elements[e] = left.elements[e] + right.elements[e];
+  return left;
+}
+
+// The sum over the packs' positions of the product of their elements.
+template <typename T, int Width, int Vectors>
+WARPGAUGE_HOST_DEVICE Accumulator<T> pack_sum(const Pack<T, Width> (&packs)[Vectors]) {
+  Accumulator<T> sum{};
+  for (int e = 0; e < Width; ++e) {
+    auto product = static_cast<Accumulator<T>>(packs[0].elements[e]);
+    for (int v = 1; v < Vectors; ++v) product *= static_cast<Accumulator<T>>(packs[v].elements[e]);
+    sum = e == 0 ? product : sum + product;
+  }
+  return sum;
+}
+
+inline bool is_aligned(const void* pointer, std::size_t bytes) {
+  return reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0;
+}
+
+// Unused inputs are null, which is aligned.
+inline bool inputs_are_aligned(const Call& call, std::size_t bytes) {
+  for (const void* input : call.input_data) {
+    if (!is_aligned(input, bytes)) return false;
+  }
+  return true;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "warpgauge/kernel.hpp"
+
+namespace warpgauge {
+
+// Every tuned kernel picks its own shape, and lets a sweep fix any part of it.
+inline Variant tuned_variant(const char* operation) {
+  return {.operation = operation,
+          .name = "tuned",
+          .block = BlockChoice::either,
+          .sweeps_grid = true,
+          .sweeps_items = true,
+          .deterministic = true};
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,114 @@
+// The peer to beat: cub::DeviceReduce, called the fastest way that we have found.
+//
+// Offsets are 32 bits wide where the count fits. One vector goes in as a plain pointer, which CUB
+// reads with wide loads; several are zipped. 16-bit elements go in as packed pairs.
+// docs/performance.md has the times of the other ways.
+#pragma once
+
+#include <thrust/iterator/transform_output_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
+
+#include <algorithm>
+#include <cub/device/device_reduce.cuh>
+#include <utility>
+
+#include "common/pack.cuh"
+#include "common/terms.hpp"
+
+namespace warpgauge {
+
+// The term, or the sum of two terms, in one word of each vector.
+template <typename T, typename Word>
+struct WordSum {
+  using Elements = Pack<T, sizeof(Word) / sizeof(T)>;
+
+  WARPGAUGE_HOST_DEVICE Accumulator<T> operator()(Word a) const {
+    return pack_sum({same_bits<Elements>(a)});
+  }
+  WARPGAUGE_HOST_DEVICE Accumulator<T> operator()(thrust::tuple<Word, Word> words) const {
+    return pack_sum(
+        {same_bits<Elements>(thrust::get<0>(words)), same_bits<Elements>(thrust::get<1>(words))});
+  }
+  WARPGAUGE_HOST_DEVICE Accumulator<T> operator()(thrust::tuple<Word, Word, Word> words) const {
+    return pack_sum({same_bits<Elements>(thrust::get<0>(words)),
+                     same_bits<Elements>(thrust::get<1>(words)),
+                     same_bits<Elements>(thrust::get<2>(words))});
+  }
+};
+
+// Adds the term that an odd count leaves without a pair as CUB stores the total, to save a launch.
+template <typename T, int Vectors>
+struct AddUnpaired {
+  Terms<T, Vectors> terms;
+  std::uint64_t size;
+
+  WARPGAUGE_HOST_DEVICE Accumulator<T> operator()(Accumulator<T> total) const {
+    return size % 2 == 0 ? total : total + terms[size - 1];
+  }
+};
+
+template <typename T, int Vectors>
+struct CubSum {
+  using Sum = Accumulator<T>;
+
+  template <typename Word>
+  static auto words_of(const Call& call) {
+    if constexpr (Vectors == 1) {
+      return call.input<Word>(0);
+    } else if constexpr (Vectors == 2) {
+      return thrust::make_zip_iterator(call.input<Word>(0), call.input<Word>(1));
+    } else {
+      return thrust::make_zip_iterator(call.input<Word>(0), call.input<Word>(1),
+                                       call.input<Word>(2));
+    }
+  }
+
+  template <typename Word, typename Output, typename Count>
+  static cudaError_t reduce_words(const Call& call, std::size_t& bytes, Output output,
+                                  Count count) {
+    if constexpr (Vectors == 1 && sizeof(T) > 2) {
+      return cub::DeviceReduce::Sum(call.scratch_data, bytes, words_of<Word>(call), output, count,
+                                    stream_of(call));
+    } else {
+      return cub::DeviceReduce::TransformReduce(call.scratch_data, bytes, words_of<Word>(call),
+                                                output, count, cuda::std::plus<>{},
+                                                WordSum<T, Word>{}, Sum{}, stream_of(call));
+    }
+  }
+
+  // With null scratch, CUB only sets `bytes`.
+  static cudaError_t reduce(const Call& call, std::size_t& bytes, bool narrow) {
+    const std::uint64_t size = call.problem.size;
+    if (!narrow) return reduce_words<T>(call, bytes, call.output<Sum>(), size);
+    if constexpr (sizeof(T) == 2) {
+      const AddUnpaired<T, Vectors> finish{Terms<T, Vectors>::of(call), size};
+      return reduce_words<std::uint32_t>(
+          call, bytes, thrust::make_transform_output_iterator(call.output<Sum>(), finish),
+          static_cast<std::uint32_t>(size / 2));
+    } else {
+      return reduce_words<T>(call, bytes, call.output<Sum>(), static_cast<std::uint32_t>(size));
+    }
+  }
+
+  // Short of 2^32 by enough that stepping past the end cannot wrap.
+  static bool fits_narrow(std::uint64_t size) { return size <= 0xf0000000U; }
+
+  static Plan plan(const Problem& problem) {
+    // CUB fills the GPU, with at least 128 threads on each multiprocessor.
+    Plan plan{.depth = problem.size / (problem.device.multiprocessors * 128) + 128};
+    for (const bool narrow : {false, fits_narrow(problem.size)}) {
+      std::size_t bytes = 0;
+      // Without a usable GPU the query fails, and so will the launch, which reports it.
+      if (reduce({problem, plan}, bytes, narrow) != cudaSuccess) cudaGetLastError();
+      plan.scratch_bytes = std::max<std::uint64_t>({plan.scratch_bytes, bytes, 1});
+    }
+    return plan;
+  }
+
+  static void enqueue(const Call& call) {
+    std::size_t bytes = call.plan.scratch_bytes;
+    check_cuda(reduce(call, bytes, fits_narrow(call.problem.size) && inputs_are_aligned(call, 4)));
+  }
+};
+
+}  // namespace warpgauge

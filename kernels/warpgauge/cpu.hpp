@@ -1,0 +1,29 @@
+// What a CPU kernel file includes. Its `enqueue` does the work before it returns.
+#pragma once
+
+#include "warpgauge/kernel.hpp"
+#include "warpgauge/operation.hpp"
+#include "warpgauge/small_floats.hpp"
+
+namespace warpgauge {
+
+template <>
+struct Element<Half> : ElementTraits<Type::f16, float> {};
+template <>
+struct Element<BFloat16> : ElementTraits<Type::bf16, float> {};
+
+// A constant of this type at namespace scope adds the variant to the worker, for the element types
+// listed or else for all five.
+template <template <typename> typename Implementation, typename... Ts>
+struct CpuVariant {
+  explicit CpuVariant(const Variant& variant) {
+    if constexpr (sizeof...(Ts) > 0) {
+      register_kernels<Backend::cpu, Implementation, Ts...>(variant);
+    } else {
+      register_kernels<Backend::cpu, Implementation, std::int32_t, float, double, Half, BFloat16>(
+          variant);
+    }
+  }
+};
+
+}  // namespace warpgauge

@@ -1,0 +1,66 @@
+// What a CUDA kernel file includes: the contract, with CUDA's types and launches.
+#pragma once
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+
+#include <type_traits>
+
+#include "warpgauge/cuda_error.hpp"
+#include "warpgauge/kernel.hpp"
+#include "warpgauge/operation.hpp"
+
+namespace warpgauge {
+
+template <>
+struct Element<__half> : ElementTraits<Type::f16, float> {};
+template <>
+struct Element<__nv_bfloat16> : ElementTraits<Type::bf16, float> {};
+
+// A constant of this type at namespace scope adds the variant to the worker, for the element types
+// listed or else for all five.
+template <template <typename> typename Implementation, typename... Ts>
+struct CudaVariant {
+  explicit CudaVariant(const Variant& variant) {
+    if constexpr (sizeof...(Ts) > 0) {
+      register_kernels<Backend::cuda, Implementation, Ts...>(variant);
+    } else {
+      register_kernels<Backend::cuda, Implementation, std::int32_t, float, double, __half,
+                       __nv_bfloat16>(variant);
+    }
+  }
+};
+
+inline cudaStream_t stream_of(const Call& call) {
+  return static_cast<cudaStream_t>(call.stream_handle);
+}
+
+template <typename... Parameters>
+Pass pass_of(void (*kernel)(Parameters...), std::uint64_t grid, std::uint64_t block,
+             std::uint64_t shared_bytes = 0) {
+  return {reinterpret_cast<const void*>(kernel), {grid}, {block}, shared_bytes};
+}
+
+inline dim3 to_cuda(const Dim3& shape) {
+  return {static_cast<unsigned>(shape.x), static_cast<unsigned>(shape.y),
+          static_cast<unsigned>(shape.z)};
+}
+
+// Launches with the shape of the plan's pass, so that what runs is what was checked.
+template <typename... Parameters>
+void launch(const Call& call, std::size_t pass_index, void (*kernel)(Parameters...),
+            std::type_identity_t<Parameters>... arguments) {
+  const Pass& pass = call.plan.passes.at(pass_index);
+  kernel<<<to_cuda(pass.grid), to_cuda(pass.block), pass.shared_bytes, stream_of(call)>>>(
+      arguments...);
+}
+
+// In 64 bits: the product wraps at 2^32 threads in CUDA's own types.
+__device__ inline std::uint64_t thread_index() {
+  return std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+__device__ inline std::uint64_t thread_count() { return std::uint64_t{gridDim.x} * blockDim.x; }
+
+}  // namespace warpgauge

@@ -1,0 +1,144 @@
+// The kernel contract: what a variant of an operation tells the harness, and what it is given.
+// Kernels include cuda.cuh or cpu.hpp, which add the element types and a registrar.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "warpgauge/types.hpp"
+
+namespace warpgauge {
+
+inline constexpr std::size_t max_inputs = 4;
+
+// What a variant may base its launch shape on.
+struct DeviceInfo {
+  std::uint64_t multiprocessors = 1;
+  std::uint64_t max_threads_per_sm = 2048;
+  std::uint64_t max_cluster_blocks = 0;  // 0 where the GPU or the build has no clusters
+  std::uint64_t l2_bytes = 0;
+};
+
+// One case. `block`, `grid` and `items` are 0 where the choice is the variant's.
+struct Problem {
+  std::uint64_t size = 0;
+  std::uint64_t block = 0;
+  std::uint64_t grid = 0;
+  std::uint64_t items = 0;
+  DeviceInfo device;
+};
+
+// One kernel launch. Each is checked against the device's limits before any of them runs.
+struct Pass {
+  const void* function = nullptr;
+  Dim3 grid;
+  Dim3 block;
+  std::uint64_t shared_bytes = 0;  // dynamic
+};
+
+struct Plan {
+  std::vector<Pass> passes;  // empty for a library that picks its own launches, and on the CPU
+  std::uint64_t scratch_bytes = 0;
+  // The most additions that any one term goes through, which sets the error bound of a
+  // floating-point sum. 0 stands for the worst order: the size.
+  std::uint64_t depth = 0;
+  std::string refusal;  // when set, the case is `unsupported` for this reason
+
+  static Plan refused(std::string reason) { return {.refusal = std::move(reason)}; }
+};
+
+// The arguments of one launch. Pointers are aligned to their element type and may be no more than
+// that; scratch is aligned to 256 bytes. The output may move from one launch to the next.
+struct Call {
+  const Problem& problem;
+  const Plan& plan;
+  std::array<const void*, max_inputs> input_data{};
+  void* output_data = nullptr;
+  void* scratch_data = nullptr;
+  void* stream_handle = nullptr;
+
+  template <typename T>
+  [[nodiscard]] const T* input(std::size_t index) const {
+    return static_cast<const T*>(input_data.at(index));
+  }
+  template <typename T>
+  [[nodiscard]] T* output() const {
+    return static_cast<T*>(output_data);
+  }
+  template <typename T>
+  [[nodiscard]] T* scratch() const {
+    return static_cast<T*>(scratch_data);
+  }
+};
+
+// Who picks the block size.
+enum class BlockChoice : std::uint8_t { sweep, variant, either };
+
+struct Variant {
+  std::string operation;
+  std::string name;
+  BlockChoice block = BlockChoice::sweep;
+  bool sweeps_grid = false;
+  bool sweeps_items = false;
+  bool deterministic = false;  // gives the same bits for the same input on every launch
+};
+
+// A variant for one element type on one kind of device.
+struct Kernel {
+  Variant variant;
+  Backend backend = Backend::cuda;
+  Type type = Type::f32;
+  // May be called without a GPU.
+  Plan (*plan)(const Problem&) = nullptr;
+  // Optional and untimed: sets scratch up once, after it is poisoned. Each launch then leaves it
+  // ready for the next.
+  void (*prepare)(const Call&) = nullptr;
+  // Queues the work on the call's stream. An exception makes the case a `launch_error`.
+  void (*enqueue)(const Call&) = nullptr;
+};
+
+inline std::vector<Kernel>& registered_kernels() {
+  static std::vector<Kernel> kernels;
+  return kernels;
+}
+
+// Specialised for each C++ element type, with its `type` and its `Accumulator`.
+template <typename T>
+struct Element;
+
+template <typename T>
+using Accumulator = typename Element<T>::Accumulator;
+
+template <Type Tag, typename Wide>
+struct ElementTraits {
+  static constexpr Type type = Tag;
+  using Accumulator = Wide;
+};
+template <>
+struct Element<std::int32_t> : ElementTraits<Type::i32, std::int64_t> {};
+template <>
+struct Element<std::int64_t> : ElementTraits<Type::i64, std::int64_t> {};
+template <>
+struct Element<float> : ElementTraits<Type::f32, float> {};
+template <>
+struct Element<double> : ElementTraits<Type::f64, double> {};
+
+// `Implementation` has static functions `plan`, `enqueue` and, optionally, `prepare`.
+template <typename Implementation>
+void register_kernel(const Variant& variant, Backend backend, Type type) {
+  Kernel kernel{variant, backend, type, &Implementation::plan, nullptr, &Implementation::enqueue};
+  if constexpr (requires(const Call& call) { Implementation::prepare(call); }) {
+    kernel.prepare = &Implementation::prepare;
+  }
+  registered_kernels().push_back(std::move(kernel));
+}
+
+template <Backend Device, template <typename> typename Implementation, typename... Ts>
+void register_kernels(const Variant& variant) {
+  (register_kernel<Implementation<Ts>>(variant, Device, Element<Ts>::type), ...);
+}
+
+}  // namespace warpgauge
