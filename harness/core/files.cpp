@@ -86,8 +86,13 @@ bool write_all(int descriptor, std::string_view content) {
 
 std::string read_file(const fs::path& path, std::uint64_t limit_bytes) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw_file_error("read", path, errno);
+  return read_all(file.get(), path, limit_bytes);
+}
+
+std::string read_all(int descriptor, const fs::path& path, std::uint64_t limit_bytes) {
   struct stat status {};
-  if (!file || ::fstat(file.get(), &status) != 0) throw_file_error("read", path, errno);
+  if (::fstat(descriptor, &status) != 0) throw_file_error("read", path, errno);
   const auto require_within_limit = [&](std::uint64_t size_bytes) {
     if (size_bytes <= limit_bytes) return;
     throw InputError(fmt::format("cannot read {}: it is larger than the limit of {}",
@@ -99,7 +104,7 @@ std::string read_file(const fs::path& path, std::uint64_t limit_bytes) {
   content.reserve(static_cast<std::size_t>(status.st_size));
   std::array<char, 65536> chunk{};
   for (;;) {
-    const ssize_t count = ::read(file.get(), chunk.data(), chunk.size());
+    const ssize_t count = ::read(descriptor, chunk.data(), chunk.size());
     if (count == 0) return content;
     if (count < 0 && errno != EINTR) throw_file_error("read", path, errno);
     if (count > 0) content.append(chunk.data(), static_cast<std::size_t>(count));

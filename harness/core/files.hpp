@@ -35,6 +35,10 @@ class Descriptor {
 // Pipes work too. A file over the limit is refused without being read to its end.
 std::string read_file(const std::filesystem::path& path, std::uint64_t limit_bytes = 1ULL << 30U);
 
+// The same for a file that is open already; `path` is only for messages.
+std::string read_all(int descriptor, const std::filesystem::path& path,
+                     std::uint64_t limit_bytes = UINT64_MAX);
+
 // Writes beside the file and renames, so a reader sees the old content or the new, and a full disk
 // leaves the old. A symbolic link is followed, and missing folders are made.
 void write_file(const std::filesystem::path& path, std::string_view content);

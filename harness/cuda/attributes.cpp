@@ -1,0 +1,48 @@
+#include "cuda/attributes.hpp"
+
+#include "warpgauge/cuda_error.hpp"
+
+namespace warpgauge {
+
+std::uint64_t device_attribute(cudaDeviceAttr attribute, int device) {
+  int value = 0;
+  check_cuda(cudaDeviceGetAttribute(&value, attribute, device));
+  return static_cast<std::uint64_t>(value);
+}
+
+DeviceLimits live_limits(int device) {
+  const auto get = [&](cudaDeviceAttr attribute) { return device_attribute(attribute, device); };
+  return {
+      .capability = {static_cast<int>(get(cudaDevAttrComputeCapabilityMajor)),
+                     static_cast<int>(get(cudaDevAttrComputeCapabilityMinor))},
+      .max_threads_per_block = get(cudaDevAttrMaxThreadsPerBlock),
+      .max_block = {get(cudaDevAttrMaxBlockDimX), get(cudaDevAttrMaxBlockDimY),
+                    get(cudaDevAttrMaxBlockDimZ)},
+      .max_grid = {get(cudaDevAttrMaxGridDimX), get(cudaDevAttrMaxGridDimY),
+                   get(cudaDevAttrMaxGridDimZ)},
+      .max_threads_per_sm = get(cudaDevAttrMaxThreadsPerMultiProcessor),
+      .max_blocks_per_sm = get(cudaDevAttrMaxBlocksPerMultiprocessor),
+      .registers_per_sm = get(cudaDevAttrMaxRegistersPerMultiprocessor),
+      .registers_per_block = get(cudaDevAttrMaxRegistersPerBlock),
+      .registers_per_thread = 255,  // CUDA has no attribute for it; it holds from capability 3.5
+      .shared_bytes_per_block = get(cudaDevAttrMaxSharedMemoryPerBlock),
+      .shared_bytes_per_block_opt_in = get(cudaDevAttrMaxSharedMemoryPerBlockOptin),
+      .shared_bytes_per_sm = get(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+      .reserved_shared_bytes_per_block = get(cudaDevAttrReservedSharedMemoryPerBlock),
+  };
+}
+
+Launch live_launch(const void* function, Dim3 grid, Dim3 block,
+                   std::uint64_t dynamic_shared_bytes) {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, function));
+  return {.grid = grid,
+          .block = block,
+          .registers = static_cast<std::uint64_t>(attributes.numRegs),
+          .static_shared_bytes = attributes.sharedSizeBytes,
+          .dynamic_shared_bytes = dynamic_shared_bytes,
+          .allowed_dynamic_shared_bytes = attributes.maxDynamicSharedSizeBytes,
+          .launch_bound = static_cast<std::uint64_t>(attributes.maxThreadsPerBlock)};
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,123 @@
+#include "cuda/inventory.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdlib>
+#include <string_view>
+
+#include "core/text.hpp"
+#include "cuda/attributes.hpp"
+#include "cuda/fault.hpp"
+#include "cuda/nvml.hpp"
+#include "cuda/service_kernels.hpp"
+#include "warpgauge/cuda_error.hpp"
+
+namespace warpgauge {
+namespace {
+
+std::string uuid_text(const cudaUUID_t& uuid) {
+  std::string text = "GPU";
+  for (int index = 0; index < 16; ++index) {
+    if (index == 0 || index == 4 || index == 6 || index == 8 || index == 10) text += '-';
+    text += fmt::format("{:02x}", static_cast<unsigned char>(uuid.bytes[index]));
+  }
+  return text;
+}
+
+DeviceDescription describe_gpu(int index) {
+  cudaDeviceProp properties{};
+  check_cuda(cudaGetDeviceProperties(&properties, index));
+  DeviceDescription device{
+      .kind = Backend::cuda,
+      .name = properties.name,
+      .uuid = uuid_text(properties.uuid),
+      .pci_address = pci_address_of(index),
+      .compute_capability = capability_name({properties.major, properties.minor}),
+      .multiprocessors = properties.multiProcessorCount,
+      .memory_bytes = properties.totalGlobalMem,
+      .l2_bytes = properties.l2CacheSize,
+      .ecc = properties.ECCEnabled != 0,
+  };
+  // Two transfers a clock, over the whole bus.
+  const auto clock_khz = static_cast<double>(device_attribute(cudaDevAttrMemoryClockRate, index));
+  const double peak = 2 * clock_khz * properties.memoryBusWidth / 8 / 1e6;
+  if (peak > 0) device.peak_gb_per_s = peak;
+  Sensors(device.pci_address).describe(device);
+  return device;
+}
+
+InventoryEntry entry_for(int index, const Binary& binary, int runtime) {
+  InventoryEntry entry{.device = describe_gpu(index)};
+  const DeviceLimits limits = live_limits(index);
+  const std::optional<CodeTarget> target = runnable_target(limits.capability, binary);
+  entry.software = {.driver = driver_version(),
+                    .driver_api = cuda_version_name(binary.driver_version),
+                    .runtime = cuda_version_name(runtime),
+                    .nvcc = nvcc_version(),
+                    .cub = cub_version(),
+                    .built_for = WARPGAUGE_BUILT_FOR,
+                    .code = target && target->is_ptx ? "ptx" : "native"};
+  for (const Violation& violation : judge_launch(limits, {.binary = binary}).violations) {
+    entry.problem +=
+        (entry.problem.empty() ? "" : " ") + violation.message + " " + violation.remedy;
+  }
+  return entry;
+}
+
+}  // namespace
+
+std::string pci_address_of(int device) {
+  std::array<char, 32> address{};
+  check_cuda(cudaDeviceGetPCIBusId(address.data(), static_cast<int>(address.size()), device));
+  return address.data();
+}
+
+std::string why_no_gpu(int error, int driver_api, int runtime, const char* visible_devices) {
+  if (error != cudaErrorStubLibrary && driver_api == 0) {
+    return "No NVIDIA driver is installed: libcuda.so.1 cannot be loaded. Install the driver; in a "
+           "container, pass the GPU in with `--gpus all`.";
+  }
+  if (error == cudaErrorInsufficientDriver) {
+    return fmt::format(
+        "The driver supports CUDA {}, and this build uses CUDA {}. Update the driver to {} or "
+        "later, or build with an older toolkit.",
+        cuda_version_name(driver_api), cuda_version_name(runtime), runtime >= 13000 ? 580 : 525);
+  }
+  if (error != cudaErrorNoDevice && error != cudaSuccess) {
+    return explain_cuda_error(static_cast<cudaError_t>(error));
+  }
+  if (visible_devices != nullptr) {
+    return fmt::format("CUDA finds no GPU with CUDA_VISIBLE_DEVICES='{}'. Unset or correct it.",
+                       printable(visible_devices));
+  }
+  return "The driver is installed, but CUDA finds no GPU. Check that nvidia-smi lists one.";
+}
+
+Inventory cuda_inventory() {
+  const char* const jit = std::getenv("CUDA_FORCE_PTX_JIT");
+  Binary binary{.targets = parse_code_targets(WARPGAUGE_BUILT_FOR, "the build's architectures"),
+                .toolkit_version = CUDART_VERSION,
+                .force_jit = jit != nullptr && std::string_view(jit) == "1"};
+  cudaDriverGetVersion(&binary.driver_version);
+  int runtime = CUDART_VERSION;
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess || count == 0) {
+    return {.problem = why_no_gpu(status, binary.driver_version, runtime,
+                                  std::getenv("CUDA_VISIBLE_DEVICES"))};
+  }
+  cudaRuntimeGetVersion(&runtime);
+
+  Inventory inventory;
+  for (int index = 0; index < count; ++index) {
+    try {
+      inventory.entries.push_back(entry_for(index, binary, runtime));
+    } catch (const CudaError& error) {
+      inventory.entries.push_back({.problem = explain_cuda_error(error.code())});
+    }
+  }
+  return inventory;
+}
+
+}  // namespace warpgauge

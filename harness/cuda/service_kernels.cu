@@ -1,0 +1,161 @@
+#include <algorithm>
+#include <cub/version.cuh>
+
+#include "cuda/service_kernels.hpp"
+#include "warpgauge/cuda.cuh"
+
+namespace warpgauge {
+namespace {
+
+using Counter = unsigned long long;  // the type that CUDA's 64-bit atomics take
+
+constexpr unsigned block_threads = 256;
+
+unsigned grid_for(const Queue& queue, std::uint64_t count) {
+  const std::uint64_t threads = std::clamp<std::uint64_t>(count, 1, 4 * queue.resident_threads);
+  return static_cast<unsigned>(ceil_div(threads, block_threads));
+}
+
+// Calls `use` with a value of the unsigned type that is as wide as an element.
+template <typename Use>
+void with_word(Type type, Use use) {
+  if (size_bytes(type) == 2) return use(std::uint16_t{});
+  return size_bytes(type) == 4 ? use(std::uint32_t{}) : use(std::uint64_t{});
+}
+
+template <typename Word>
+__global__ void fill(Word* words, std::uint64_t count, Content content) {
+  for (std::uint64_t i = thread_index(); i < count; i += thread_count()) {
+    words[i] = static_cast<Word>(element_bits(content, i));
+  }
+}
+
+template <typename Word>
+__global__ void find_difference(const Word* words, std::uint64_t count, Content content,
+                                Counter* first) {
+  std::uint64_t found = UINT64_MAX;
+#pragma unroll 4
+  for (std::uint64_t i = thread_index(); i < count; i += thread_count()) {
+    if (words[i] != static_cast<Word>(element_bits(content, i)) && i < found) found = i;
+  }
+  if (found != UINT64_MAX) atomicMin(first, Counter{found});
+}
+
+template <typename Word>
+__global__ void add_hash(const Word* words, std::uint64_t count, Counter* hash) {
+  std::uint64_t sum = 0;
+#pragma unroll 4
+  for (std::uint64_t i = thread_index(); i < count; i += thread_count())
+    sum += element_hash(words[i], i);
+  for (int step = warpSize / 2; step > 0; step /= 2)
+    sum += __shfl_down_sync(0xffffffffU, sum, step);
+  if (threadIdx.x % warpSize == 0) atomicAdd(hash, Counter{sum});
+}
+
+__global__ void evict(uint4* words, std::uint64_t count, unsigned absent) {
+  unsigned seen = 0;
+#pragma unroll 4
+  for (std::uint64_t i = thread_index(); i < count; i += thread_count()) {
+    const uint4 word = __ldcg(words + i);
+    seen |= word.x | word.y | word.z | word.w;
+  }
+  // Never true, which the compiler cannot know: it has to keep the loads.
+  if (seen == absent) words[0].x = seen;
+}
+
+__device__ std::uint64_t now_ns() {
+  std::uint64_t time_ns = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time_ns));
+  return time_ns;
+}
+
+__global__ void gate(volatile GateState* state, std::uint32_t number, std::uint64_t patience_ns) {
+  const std::uint64_t start_ns = now_ns();
+  while (state->opened != number) {
+    if (now_ns() - start_ns < patience_ns) continue;
+    state->timed_out = 1;
+    return;
+  }
+}
+
+__global__ void spin(std::int64_t cycles) {
+  const std::int64_t start = clock64();
+  while (clock64() - start < cycles) {
+  }
+}
+
+__global__ void empty() {}
+
+__global__ void cluster_probe() {}
+
+}  // namespace
+
+void queue_fill(const Queue& queue, void* data, std::uint64_t count, const Content& content) {
+  with_word(content.type, [&]<typename Word>(Word) {
+    fill<<<grid_for(queue, count), block_threads, 0, queue.stream>>>(static_cast<Word*>(data),
+                                                                     count, content);
+  });
+}
+
+void queue_find_difference(const Queue& queue, const void* data, std::uint64_t count,
+                           const Content& content, std::uint64_t* first) {
+  with_word(content.type, [&]<typename Word>(Word) {
+    find_difference<<<grid_for(queue, count), block_threads, 0, queue.stream>>>(
+        static_cast<const Word*>(data), count, content, reinterpret_cast<Counter*>(first));
+  });
+}
+
+void queue_hash(const Queue& queue, const void* data, Type type, std::uint64_t count,
+                std::uint64_t* hash) {
+  with_word(type, [&]<typename Word>(Word) {
+    add_hash<<<grid_for(queue, count), block_threads, 0, queue.stream>>>(
+        static_cast<const Word*>(data), count, reinterpret_cast<Counter*>(hash));
+  });
+}
+
+void queue_eviction(const Queue& queue, void* buffer, std::uint64_t size_bytes) {
+  // The buffer holds random f32 inputs, whose exponent bits are never 0 beside a set low bit.
+  constexpr unsigned absent = 1;
+  const auto grid = static_cast<unsigned>(ceil_div(queue.resident_threads, 512));
+  evict<<<grid, 512, 0, queue.stream>>>(static_cast<uint4*>(buffer), size_bytes / sizeof(uint4),
+                                        absent);
+}
+
+void queue_gate(const Queue& queue, GateState* state, std::uint32_t number,
+                std::uint64_t patience_ns) {
+  gate<<<1, 1, 0, queue.stream>>>(state, number, patience_ns);
+}
+
+void queue_spin(const Queue& queue, std::int64_t cycles) {
+  spin<<<1, 1, 0, queue.stream>>>(cycles);
+}
+
+void queue_empty_kernel(const Queue& queue) { empty<<<1, 32, 0, queue.stream>>>(); }
+
+std::uint64_t largest_cluster_blocks() {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, cluster_probe));
+  if (attributes.ptxVersion < 90) return 0;
+
+  const cudaLaunchConfig_t config{.gridDim = 16, .blockDim = block_threads};
+  int blocks = 0;
+  if (cudaFuncSetAttribute(cluster_probe, cudaFuncAttributeNonPortableClusterSizeAllowed, 1) !=
+          cudaSuccess ||
+      cudaOccupancyMaxPotentialClusterSize(&blocks, cluster_probe, &config) != cudaSuccess) {
+    cudaGetLastError();
+    return 0;
+  }
+  return static_cast<std::uint64_t>(blocks);
+}
+
+std::string nvcc_version() {
+  return std::to_string(__CUDACC_VER_MAJOR__) + "." + std::to_string(__CUDACC_VER_MINOR__) + "." +
+         std::to_string(__CUDACC_VER_BUILD__);
+}
+
+std::string cub_version() {
+  return std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION) + "." +
+         std::to_string(CUB_SUBMINOR_VERSION);
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,50 @@
+// The harness's own kernels. Each function queues one on the stream.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+#include <string>
+
+#include "core/inputs.hpp"
+
+namespace warpgauge {
+
+struct Queue {
+  cudaStream_t stream = nullptr;
+  std::uint64_t resident_threads = 0;
+};
+
+// In host memory that the GPU can see.
+struct GateState {
+  std::uint32_t opened = 0;  // the number of the last gate to be opened
+  std::uint32_t timed_out = 0;
+};
+
+void queue_fill(const Queue& queue, void* data, std::uint64_t count, const Content& content);
+
+// Lowers `*first` to the first index that does not hold its content.
+void queue_find_difference(const Queue& queue, const void* data, std::uint64_t count,
+                           const Content& content, std::uint64_t* first);
+
+// Adds the vector's hash to `*hash`.
+void queue_hash(const Queue& queue, const void* data, Type type, std::uint64_t count,
+                std::uint64_t* hash);
+
+// Reads the buffer through L2. A write would leave dirty lines for the timed kernel to pay for.
+void queue_eviction(const Queue& queue, void* buffer, std::uint64_t size_bytes);
+
+// Holds the stream until gate `number` is opened, or until its patience runs out.
+void queue_gate(const Queue& queue, GateState* state, std::uint32_t number,
+                std::uint64_t patience_ns);
+
+void queue_spin(const Queue& queue, std::int64_t cycles);
+void queue_empty_kernel(const Queue& queue);
+
+// The most blocks in a cluster; 0 where the GPU, or the code that it runs, has no clusters.
+std::uint64_t largest_cluster_blocks();
+
+std::string nvcc_version();
+std::string cub_version();
+
+}  // namespace warpgauge

@@ -1,0 +1,1 @@
+warpgauge_layer(host PUBLIC warpgauge_measure)

@@ -1,0 +1,156 @@
+#include "host/host_device.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
+#include "core/text.hpp"
+#include "core/values.hpp"
+#include "host/host_system.hpp"
+#include "measure/call_kernel.hpp"
+
+namespace warpgauge {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::uint64_t cache_line_bytes = 64;
+
+struct Free {
+  void operator()(std::byte* memory) const { std::free(memory); }
+};
+
+// Calls `visit(address, word)` with each element of a stretch and the word that belongs there,
+// until it returns false. Returns the count of elements passed.
+template <typename Visit>
+std::uint64_t walk(const Stretch& stretch, const Visit& visit) {
+  const auto as_words = [&]<typename Word>(Word /*tag*/) {
+    const Content content = stretch.content;
+    std::uint64_t i = 0;
+    while (i < stretch.count &&
+           visit(stretch.data + i * sizeof(Word), static_cast<Word>(element_bits(content, i)))) {
+      ++i;
+    }
+    return i;
+  };
+  const std::size_t width = size_bytes(stretch.content.type);
+  if (width == 2) return as_words(std::uint16_t{});
+  return width == 4 ? as_words(std::uint32_t{}) : as_words(std::uint64_t{});
+}
+
+class HostDevice final : public Device {
+ public:
+  [[nodiscard]] DeviceInfo info() const override { return {.l2_bytes = cache_bytes_}; }
+  [[nodiscard]] void* stream() const override { return nullptr; }
+
+  LaunchCheck check_launches(const std::vector<Pass>& /*passes*/) override { return {}; }
+  std::vector<Pass> observe_launches(const Work& /*work*/) override { return {}; }
+
+  std::byte* reserve(std::uint64_t size_bytes) override {
+    used_bytes_ = size_bytes;
+    if (size_bytes <= capacity_bytes_) return memory_.get();
+    memory_.reset();
+    capacity_bytes_ = 0;
+    const std::uint64_t available = available_memory_bytes();
+    if (size_bytes <= available / 10 * 9) {
+      memory_.reset(
+          static_cast<std::byte*>(std::aligned_alloc(256, ceil_div(size_bytes, 256) * 256)));
+    }
+    if (!memory_) {
+      throw DeviceFault(
+          Status::out_of_memory,
+          fmt::format("The case needs {}; this machine has {} available. Use smaller --sizes.",
+                      format_bytes(size_bytes), format_bytes(available)));
+    }
+    capacity_bytes_ = size_bytes;
+    return memory_.get();
+  }
+
+  void fill(const std::vector<Stretch>& stretches) override {
+    for (const Stretch& stretch : stretches) {
+      walk(stretch, [](std::byte* address, auto word) {
+        std::memcpy(address, &word, sizeof word);
+        return true;
+      });
+    }
+  }
+
+  std::optional<Difference> first_difference(const std::vector<Stretch>& stretches) override {
+    for (std::size_t index = 0; index < stretches.size(); ++index) {
+      const std::uint64_t same = walk(stretches[index], [](const std::byte* address, auto word) {
+        return std::memcmp(address, &word, sizeof word) == 0;
+      });
+      if (same < stretches[index].count) return Difference{index, same};
+    }
+    return std::nullopt;
+  }
+
+  std::uint64_t hash(const std::byte* data, Type type, std::uint64_t count) override {
+    std::uint64_t sum = 0;
+    for (std::uint64_t i = 0; i < count; ++i) sum += element_hash(bits_at(data, type, i), i);
+    return sum;
+  }
+
+  void copy(void* to, const void* from, std::uint64_t size_bytes) override {
+    std::memcpy(to, from, size_bytes);
+  }
+
+  void run(const Work& work) override { call_kernel(work); }
+
+  Timings time(const Work& launch, const Schedule& schedule) override {
+    Timings timings;
+    if (schedule.cache == Cache::hot) run(launch);
+    while (timings.samples_us.size() < schedule.samples) {
+      if (schedule.cache == Cache::cold) evict();
+      const auto start = std::chrono::steady_clock::now();
+      for (std::uint64_t count = 0; count < schedule.launches_per_sample; ++count) run(launch);
+      const std::chrono::duration<double, std::micro> took =
+          std::chrono::steady_clock::now() - start;
+      timings.samples_us.push_back(took.count() /
+                                   static_cast<double>(schedule.launches_per_sample));
+    }
+    return timings;
+  }
+
+  // Filling and checking the buffers keeps the core busy right up to each timing.
+  void warm_up() override {}
+  std::vector<std::string> throttle_reasons() override { return {}; }
+  RoundConditions conditions() override { return {}; }
+
+ private:
+  void evict() {
+#if defined(__x86_64__)
+    // For a small case, flushing its own lines is far quicker than reading over the whole cache.
+    if (used_bytes_ <= cache_bytes_ / 16) {
+      for (std::uint64_t at = 0; at < used_bytes_; at += cache_line_bytes)
+        _mm_clflush(memory_.get() + at);
+      _mm_mfence();
+      return;
+    }
+#endif
+    if (eviction_.empty()) eviction_.assign(2 * cache_bytes_, 1);
+    const volatile char* const bytes = eviction_.data();
+    for (std::uint64_t at = 0; at < eviction_.size(); at += cache_line_bytes) {
+      [[maybe_unused]] const char read = bytes[at];
+    }
+  }
+
+  std::uint64_t cache_bytes_ = last_level_cache_bytes();
+  std::unique_ptr<std::byte, Free> memory_;
+  std::uint64_t capacity_bytes_ = 0;
+  std::uint64_t used_bytes_ = 0;
+  std::vector<char> eviction_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_host_device() { return std::make_unique<HostDevice>(); }
+
+}  // namespace warpgauge

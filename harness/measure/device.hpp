@@ -1,0 +1,91 @@
+// What validating and timing need from a GPU, or from the CPU in its place.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/inputs.hpp"
+#include "measure/launch_check.hpp"
+#include "report/report.hpp"
+#include "warpgauge/kernel.hpp"
+
+namespace warpgauge {
+
+// The device cannot go on with a case. `measure_case` turns this into the case's outcome.
+class DeviceFault : public std::runtime_error {
+ public:
+  DeviceFault(Status status, const std::string& reason)
+      : std::runtime_error(reason), status_(status) {}
+  [[nodiscard]] Status status() const { return status_; }
+
+ private:
+  Status status_;
+};
+
+// Elements in the device's memory, and what they should hold.
+struct Stretch {
+  std::byte* data = nullptr;
+  std::uint64_t count = 0;
+  Content content;
+};
+
+struct Difference {
+  std::size_t stretch = 0;
+  std::uint64_t index = 0;
+};
+
+struct Schedule {
+  Cache cache = Cache::cold;
+  std::uint64_t samples = 1;
+  std::uint64_t launches_per_sample = 1;
+  std::uint64_t passes_per_launch = 1;
+  bool gated = true;
+};
+
+struct Timings {
+  std::vector<double> samples_us;  // for one launch
+  bool gated = true;
+};
+
+using Work = std::function<void()>;
+
+// Every function may throw DeviceFault.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual DeviceInfo info() const = 0;
+  [[nodiscard]] virtual void* stream() const = 0;
+
+  virtual LaunchCheck check_launches(const std::vector<Pass>& passes) = 0;
+  // The launches that `work` makes, where the device can tell without running them.
+  virtual std::vector<Pass> observe_launches(const Work& work) = 0;
+
+  // At least this much memory, aligned to 256 bytes. It replaces what was reserved before.
+  virtual std::byte* reserve(std::uint64_t size_bytes) = 0;
+  virtual void fill(const std::vector<Stretch>& stretches) = 0;
+  virtual std::optional<Difference> first_difference(const std::vector<Stretch>& stretches) = 0;
+  virtual std::uint64_t hash(const std::byte* data, Type type, std::uint64_t count) = 0;
+  // In either direction, and done on return.
+  virtual void copy(void* to, const void* from, std::uint64_t size_bytes) = 0;
+
+  // Queues the work and waits for it.
+  virtual void run(const Work& work) = 0;
+  virtual Timings time(const Work& launch, const Schedule& schedule) = 0;
+
+  // Works until the clocks settle.
+  virtual void warm_up() = 0;
+  virtual std::vector<std::string> throttle_reasons() = 0;
+  // Measures the shared costs, and reads the sensors.
+  virtual RoundConditions conditions() = 0;
+};
+
+}  // namespace warpgauge

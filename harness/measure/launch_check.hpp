@@ -1,0 +1,23 @@
+// The launch rules, applied to every pass of a plan.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/launch_rules.hpp"
+#include "report/report.hpp"
+#include "warpgauge/kernel.hpp"
+
+namespace warpgauge {
+
+struct LaunchCheck {
+  std::string refusal;  // empty when every pass is legal
+  std::vector<PassDescription> passes;
+};
+
+// `launch_of` adds what is known about a pass's kernel, such as its registers.
+LaunchCheck check_passes(const DeviceLimits& limits, const std::vector<Pass>& passes,
+                         const std::function<Launch(const Pass&)>& launch_of);
+
+}  // namespace warpgauge

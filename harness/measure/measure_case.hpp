@@ -1,0 +1,34 @@
+// One case in one round: check the launch, validate, time, and validate again.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "core/reference.hpp"
+#include "measure/workspace.hpp"
+
+namespace warpgauge {
+
+struct MeasureSettings {
+  std::uint64_t seed = 0;
+  std::uint64_t round = 0;
+  double sample_ms = 0;  // the wall time to spend on samples
+  Offsets offsets;
+  // Told when the CPU starts and ends a reference, which is no part of the kernel's time limit.
+  std::function<void(bool computing)> on_reference = [](bool /*computing*/) {};
+};
+
+struct Measurement {
+  CaseResult result;
+  bool process_is_suspect = false;  // a later case could fail for this one's fault
+};
+
+// The key of the case's entry in References.
+std::string reference_key(const CaseId& id);
+
+// A reference that is missing is computed and added.
+Measurement measure_case(Device& device, const Kernel& kernel, const CaseId& id,
+                         const MeasureSettings& settings, References& references);
+
+}  // namespace warpgauge

@@ -1,0 +1,88 @@
+#include "measure/registry.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace warpgauge {
+namespace {
+
+// A name is one part of a case name and one entry of a list.
+void require_plain_name(const std::string& name) {
+  constexpr std::string_view allowed =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+  if (name.empty() || name == "all" || name.find_first_not_of(allowed) != std::string::npos) {
+    throw InputError(fmt::format(
+        "'{}' cannot name an operation or a variant. Use letters, digits, '_', '-' and '.', and "
+        "not the word 'all'.",
+        printable(name)));
+  }
+}
+
+void require_complete(const Operation& operation) {
+  require_plain_name(operation.name);
+  const auto require = [&](bool holds, std::string_view need) {
+    if (!holds) throw InputError(fmt::format("the operation {} needs {}.", operation.name, need));
+  };
+  require(&find_operation(operation.name) == &operation, "a name that is not taken");
+  require(operation.inputs >= 1 && operation.inputs <= static_cast<int>(max_inputs),
+          "from 1 to 4 inputs");
+  require(operation.term != nullptr, "a `term` function");
+  require(operation.form != Form::fold || operation.combine != nullptr, "a `combine` function");
+  require(operation.factors >= 1 && operation.roundings >= 0,
+          "`factors` of 1 or more and `roundings` of 0 or more");
+}
+
+bool is_variant(const Variant& variant, const std::string& operation, const std::string& name) {
+  return variant.operation == operation && variant.name == name;
+}
+
+}  // namespace
+
+std::vector<Offer> registered_offers() {
+  for (const Operation& operation : registered_operations()) require_complete(operation);
+
+  std::vector<Offer> offers;
+  for (const Kernel& kernel : registered_kernels()) {
+    const Variant& variant = kernel.variant;
+    require_plain_name(variant.name);
+    find_operation(variant.operation);
+    auto offer = std::ranges::find_if(offers, [&](const Offer& known) {
+      return known.backend == kernel.backend &&
+             is_variant(known.variant, variant.operation, variant.name);
+    });
+    if (offer == offers.end()) offer = offers.insert(offer, {kernel.backend, variant, {}});
+    if (std::ranges::find(offer->types, kernel.type) != offer->types.end()) {
+      throw InputError(fmt::format("{}/{}/{} is registered twice. Give one of them another name.",
+                                   variant.operation, variant.name, name_of(kernel.type)));
+    }
+    offer->types.push_back(kernel.type);
+  }
+  return offers;
+}
+
+const Operation& find_operation(const std::string& name) {
+  const auto found = std::ranges::find(registered_operations(), name, &Operation::name);
+  if (found != registered_operations().end()) return *found;
+  throw InputError(
+      fmt::format("there is no operation '{}'. Register it with a NewOperation.", printable(name)));
+}
+
+const Kernel& find_kernel(Backend backend, const CaseId& id) {
+  for (const Kernel& kernel : registered_kernels()) {
+    if (kernel.backend == backend && kernel.type == id.type &&
+        is_variant(kernel.variant, id.op, id.variant)) {
+      return kernel;
+    }
+  }
+  throw InputError(fmt::format("this worker has no kernel for {}.", printable(case_name(id))));
+}
+
+Problem problem_of(const CaseId& id, const DeviceInfo& device) {
+  return {id.size, id.block, id.grid, id.items, device};
+}
+
+}  // namespace warpgauge

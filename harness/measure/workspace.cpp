@@ -1,0 +1,142 @@
+#include "measure/workspace.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "core/values.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr std::uint64_t alignment_bytes = 256;
+constexpr std::uint64_t guard_bytes = 16384;  // a 16-byte access by each thread of a whole block
+constexpr std::uint64_t slot_count = 4096;
+constexpr std::uint64_t elements_per_slot = 2;  // the result, and a guard before the next one
+
+std::string overrun(const std::string& buffer, bool before, std::uint64_t distance) {
+  return fmt::format("The kernel wrote outside {}, {} {}.", buffer, count_of(distance, "element"),
+                     before ? "before its start" : "past its end");
+}
+
+}  // namespace
+
+Workspace::Workspace(Device& device, const Operation& operation, Type type, const Problem& problem,
+                     const Plan& plan, const Offsets& offsets)
+    : device_(device),
+      problem_(problem),
+      plan_(plan),
+      inputs_(static_cast<std::size_t>(operation.inputs)),
+      has_slots_(operation.form != Form::elementwise) {
+  std::vector<std::uint64_t> starts;
+  std::uint64_t total_bytes = 0;
+  const auto add = [&](std::string name, Type element, std::uint64_t count, std::uint64_t offset) {
+    const Content content = poison(element, static_cast<unsigned>(buffers_.size()) + 1);
+    const std::uint64_t guard = guard_bytes / size_bytes(element);
+    buffers_.push_back({std::move(name),
+                        {nullptr, guard + offset, content},
+                        {nullptr, count, content},
+                        {nullptr, guard, content}});
+    starts.push_back(total_bytes);
+    const std::uint64_t bytes = (2 * guard + offset + count) * size_bytes(element);
+    total_bytes += ceil_div(bytes, alignment_bytes) * alignment_bytes;
+  };
+  for (std::size_t index = 0; index < inputs_; ++index) {
+    add(fmt::format("input {}", index + 1), type, problem.size, offsets.inputs.at(index));
+  }
+  add("the output", result_type(operation.form, type),
+      has_slots_ ? slot_count * elements_per_slot : problem.size, offsets.output);
+  add("the scratch", Type::f32, ceil_div(std::min(plan.scratch_bytes, UINT64_MAX / 2), 4), 0);
+
+  std::byte* const base = device.reserve(total_bytes);
+  std::vector<Stretch> poisoned;
+  for (std::size_t index = 0; index < buffers_.size(); ++index) {
+    Buffer& buffer = buffers_[index];
+    const std::uint64_t element_bytes = size_bytes(buffer.body.content.type);
+    buffer.before.data = base + starts[index];
+    buffer.body.data = buffer.before.data + buffer.before.count * element_bytes;
+    buffer.after.data = buffer.body.data + buffer.body.count * element_bytes;
+    poisoned.insert(poisoned.end(), {buffer.before, buffer.after});
+  }
+  poisoned.push_back(buffers_.back().body);
+  device.fill(poisoned);
+}
+
+void Workspace::load_inputs(const std::vector<Content>& contents) {
+  std::vector<Stretch> bodies;
+  for (std::size_t index = 0; index < inputs_; ++index) {
+    buffers_[index].body.content = contents.at(index);
+    bodies.push_back(buffers_[index].body);
+  }
+  device_.fill(bodies);
+}
+
+void Workspace::clear_output() {
+  launches_ = 0;
+  device_.fill({output()});
+}
+
+Call Workspace::next_call() { return call_at(launches_++); }
+
+Call Workspace::call_at(std::uint64_t launch) const {
+  Call call{problem_, plan_};
+  for (std::size_t index = 0; index < inputs_; ++index)
+    call.input_data.at(index) = input(index).data;
+  const std::uint64_t first = has_slots_ ? launch % slot_count * elements_per_slot : 0;
+  call.output_data = output().data + first * size_bytes(output().content.type);
+  call.scratch_data = buffers_.back().body.data;
+  call.stream_handle = device_.stream();
+  return call;
+}
+
+std::optional<std::string> Workspace::find_damage() const {
+  std::vector<Stretch> kept;
+  for (const Buffer& buffer : buffers_) kept.insert(kept.end(), {buffer.before, buffer.after});
+  const std::size_t guards = kept.size();
+  for (std::size_t index = 0; index < inputs_; ++index) kept.push_back(input(index));
+
+  const std::optional<Difference> found = device_.first_difference(kept);
+  if (!found) return find_damage_between_slots();
+  if (found->stretch >= guards) {
+    return fmt::format("The kernel changed {} at index {}.", buffers_[found->stretch - guards].name,
+                       found->index);
+  }
+  const Buffer& buffer = buffers_[found->stretch / 2];
+  const bool before = found->stretch % 2 == 0;
+  return overrun(buffer.name, before,
+                 before ? buffer.before.count - found->index : found->index + 1);
+}
+
+std::vector<std::byte> Workspace::read_slots() const {
+  std::vector<std::byte> bytes(output().count * size_bytes(output().content.type));
+  device_.copy(bytes.data(), output().data, bytes.size());
+  return bytes;
+}
+
+std::optional<std::string> Workspace::find_damage_between_slots() const {
+  if (!has_slots_) return std::nullopt;
+  const std::vector<std::byte> slots = read_slots();
+  const Content& content = output().content;
+  const std::uint64_t untouched = element_bits(content, 0);
+  for (std::uint64_t i = 0; i < output().count; ++i) {
+    const std::uint64_t slot =
+        std::min(i / elements_per_slot, std::max<std::uint64_t>(launches_, 1) - 1);
+    const std::uint64_t distance = i - slot * elements_per_slot;
+    if (distance != 0 && bits_at(slots.data(), content.type, i) != untouched) {
+      return overrun("the output", false, distance);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::uint64_t> Workspace::single_results() const {
+  const std::vector<std::byte> slots = read_slots();
+  std::vector<std::uint64_t> results(std::min(launches_, slot_count));
+  for (std::uint64_t slot = 0; slot < results.size(); ++slot) {
+    results[slot] = bits_at(slots.data(), output().content.type, slot * elements_per_slot);
+  }
+  return results;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,67 @@
+// The buffers of one case, each between two guard bands.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/reference.hpp"
+#include "measure/device.hpp"
+
+namespace warpgauge {
+
+// How many elements each vector starts past an aligned address.
+struct Offsets {
+  std::array<std::uint64_t, max_inputs> inputs{};
+  std::uint64_t output = 0;
+};
+
+class Workspace {
+ public:
+  // Poisons the guard bands and the scratch. Throws DeviceFault when memory is short.
+  Workspace(Device& device, const Operation& operation, Type type, const Problem& problem,
+            const Plan& plan, const Offsets& offsets = {});
+
+  void load_inputs(const std::vector<Content>& contents);
+
+  // Poisons the output, and forgets the launches so far.
+  void clear_output();
+
+  // The arguments for one more launch. Each launch of a reduction gets an output of its own, so
+  // that every timed result can be checked.
+  Call next_call();
+  [[nodiscard]] Call first_call() const { return call_at(0); }
+
+  // What was written that should not have been, if anything.
+  [[nodiscard]] std::optional<std::string> find_damage() const;
+
+  // The bits that each launch of a reduction left.
+  [[nodiscard]] std::vector<std::uint64_t> single_results() const;
+
+  [[nodiscard]] const Stretch& input(std::size_t index) const { return buffers_.at(index).body; }
+  [[nodiscard]] const Stretch& output() const { return buffers_.at(inputs_).body; }
+
+ private:
+  struct Buffer {
+    std::string name;
+    Stretch before;
+    Stretch body;
+    Stretch after;
+  };
+
+  [[nodiscard]] Call call_at(std::uint64_t launch) const;
+  [[nodiscard]] std::vector<std::byte> read_slots() const;
+  [[nodiscard]] std::optional<std::string> find_damage_between_slots() const;
+
+  Device& device_;
+  const Problem& problem_;
+  const Plan& plan_;
+  std::size_t inputs_;
+  bool has_slots_;
+  std::vector<Buffer> buffers_;  // the inputs, the output, the scratch
+  std::uint64_t launches_ = 0;
+};
+
+}  // namespace warpgauge
