@@ -2,5 +2,5 @@
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 warpgauge_tests(command SOURCES ${tests})
 if(TARGET warpgauge-command-tests)
-  add_dependencies(warpgauge-command-tests warpgauge)
+  add_dependencies(warpgauge-command-tests warpgauge warpgauge-worker)
 endif()

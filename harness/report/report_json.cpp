@@ -44,6 +44,8 @@ Json case_json(const CaseResult& result, const std::optional<CaseFigures>& figur
   return json;
 }
 
+}  // namespace
+
 void require_consistent(const CaseResult& result) {
   if (result.status == Status::ok && result.rounds.empty()) {
     throw FieldError("the status is ok, but there are no samples", "rounds");
@@ -58,8 +60,6 @@ void require_consistent(const CaseResult& result) {
     }
   }
 }
-
-}  // namespace
 
 std::string report_to_json(const Report& report) {
   const RunFigures run = run_figures(report);

@@ -11,6 +11,9 @@ namespace warpgauge {
 inline constexpr const char* report_format = "warpgauge-report";
 inline constexpr std::uint64_t report_format_version = 1;
 
+// Throws FieldError unless the case has samples exactly when it is `ok`, each round once.
+void require_consistent(const CaseResult& result);
+
 // The whole file: the context indented, then one case a line, each with its derived figures.
 std::string report_to_json(const Report& report);
 

@@ -1,0 +1,74 @@
+// `warpgauge list`: the cases that `run` would measure.
+#include <fmt/core.h>
+
+#include <memory>
+#include <unordered_map>
+
+#include "cli/output.hpp"
+#include "cli/sweep_flags.hpp"
+#include "core/capability.hpp"
+#include "core/text.hpp"
+
+namespace warpgauge {
+namespace {
+
+struct ListFlags {
+  SweepFlags sweep;
+  std::string worker;
+  std::optional<std::string> capability;
+  std::string out;
+};
+
+ExitCode list(const ListFlags& flags) {
+  const OptionTexts options = flags.sweep.resolve();
+  if (flags.capability) {
+    limits_of(parse_capability(*flags.capability, "--cc"));  // refuses one that is not in the table
+    if (options.at("device") == "cpu")
+      throw InputError("--cc is about GPUs, and has no meaning with --device cpu.");
+  }
+  const Worker worker(flags.worker);
+  const std::vector<CaseId> cases = plan_cases(worker, options);
+
+  std::unordered_map<std::string, std::string> reasons;
+  if (flags.capability) {
+    for (const CaseResult& refused : worker.refusals(cases, *flags.capability))
+      reasons[refused.name] = refused.reason;
+  }
+  std::string text;
+  for (const CaseId& id : cases) {
+    const std::string name = case_name(id);
+    const auto reason = reasons.find(name);
+    text += reason == reasons.end()
+                ? name + '\n'
+                : fmt::format("{}  unsupported\n  {}\n", name, printable(reason->second));
+  }
+  write_result(flags.out, text);
+  if (flags.capability) {
+    inform(
+        fmt::format("{} of {} would be refused. Limits that depend on a kernel's registers are "
+                    "known only on the GPU.",
+                    reasons.size(), count_of(cases.size(), "case")));
+  }
+  return ExitCode::fine;
+}
+
+Command describe() {
+  const auto flags = std::make_shared<ListFlags>();
+  std::vector<Option> options = flags->sweep.options();
+  options.insert(options.end(),
+                 {worker_option(&flags->worker),
+                  {"--cc", "X.Y", "Show which cases this compute capability would refuse, and why",
+                   &flags->capability},
+                  out_option(&flags->out)});
+  return {.name = "list",
+          .summary = "Print the cases that the same options select; needs no GPU",
+          .examples = {"warpgauge list --preset quick",
+                       "warpgauge list --cc 1.2 --ops sum --sizes 2^10"},
+          .options = options,
+          .run = [flags] { return list(*flags); }};
+}
+
+const CommandRegistrar registrar(20, describe);
+
+}  // namespace
+}  // namespace warpgauge

@@ -1,0 +1,146 @@
+#include "analyze/health.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/text.hpp"
+#include "report/figures.hpp"
+
+namespace warpgauge {
+namespace {
+
+// A large sum reaches about 90% of the peak on HBM, and ECC on GDDR costs up to an eighth more.
+constexpr double healthy_percent_of_peak = 70;
+
+HealthCheck check_build(const Software& software) {
+  const std::string& type = software.build_type;
+  if (type == "Release" || type == "RelWithDebInfo" || type == "MinSizeRel") {
+    return {"build", Health::ok, type + "."};
+  }
+  return {"build", Health::warning,
+          fmt::format("The worker is a debug build ({}), so its times mean little. Build with "
+                      "-DCMAKE_BUILD_TYPE=Release.",
+                      type.empty() ? "no build type" : type)};
+}
+
+HealthCheck check_code(const Report& report) {
+  const Software& software = report.software;
+  if (software.code != "ptx")
+    return {"code", Health::ok, "Native, built for " + software.built_for + "."};
+  if (report.options.contains("jit"))
+    return {"code", Health::ok, "PTX compiled by the driver, as asked."};
+  return {"code", Health::warning,
+          fmt::format("The driver compiled the kernels from PTX (built for {}). For native code, "
+                      "build for compute capability {}.",
+                      software.built_for, report.device.compute_capability)};
+}
+
+HealthCheck check_mig(const DeviceDescription& device) {
+  if (!device.mig)
+    return {"MIG", Health::warning,
+            "Unknown, as are clocks and throttling: NVML (libnvidia-ml.so.1) is not available."};
+  if (!*device.mig) return {"MIG", Health::ok, "Off."};
+  return {"MIG", Health::warning,
+          "On: this is a slice of the GPU. Compare it only with slices of the same profile."};
+}
+
+HealthCheck check_sharing(const Report& report) {
+  std::optional<std::uint64_t> most;
+  for (const RoundConditions& round : report.conditions)
+    most = std::max(most, round.other_processes);
+  if (!most)
+    return {"other processes", Health::ok,
+            "None can be seen from here; a container may hide them."};
+  if (*most == 0) return {"other processes", Health::ok, "None."};
+  return {
+      "other processes", Health::warning,
+      fmt::format(
+          "The GPU is shared with {} other {}. End what nvidia-smi lists, or use another --device.",
+          *most, *most == 1 ? "process" : "processes")};
+}
+
+std::uint64_t count_cases(const Report& report, bool (*holds)(const RoundSamples&)) {
+  return static_cast<std::uint64_t>(std::ranges::count_if(
+      report.cases,
+      [&](const CaseResult& result) { return std::ranges::any_of(result.rounds, holds); }));
+}
+
+HealthCheck check_throttling(const Report& report) {
+  std::set<std::string> reasons;
+  for (const RoundConditions& round : report.conditions) {
+    reasons.insert(round.throttle_reasons.begin(), round.throttle_reasons.end());
+  }
+  const std::uint64_t cases =
+      count_cases(report, [](const RoundSamples& round) { return round.throttled; });
+  if (reasons.empty() && cases == 0) return {"throttling", Health::ok, "None."};
+  return {
+      "throttling", Health::warning,
+      fmt::format("The clocks were held down ({}). The samples of {} are kept and flagged. Check "
+                  "the cooling and the power limit.",
+                  reasons.empty() ? "briefly" : join({reasons.begin(), reasons.end()}, ", "),
+                  count_of(cases, "case"))};
+}
+
+HealthCheck check_gating(const Report& report) {
+  const std::uint64_t cases =
+      count_cases(report, [](const RoundSamples& round) { return !round.gated; });
+  if (cases == 0) return {"timing", Health::ok, "Host delay stays outside the samples."};
+  return {"timing", Health::warning,
+          fmt::format("Host delay may be in the samples of {}, which are flagged. A profiler, "
+                      "CUDA_LAUNCH_BLOCKING or a kernel that synchronises does that.",
+                      count_of(cases, "case"))};
+}
+
+}  // namespace
+
+std::vector<HealthCheck> check_conditions(const Report& report) {
+  if (report.device.kind == Backend::cpu) return {check_build(report.software)};
+  return {check_build(report.software), check_code(report),       check_mig(report.device),
+          check_sharing(report),        check_throttling(report), check_gating(report)};
+}
+
+HealthCheck check_environment(const Environment& environment) {
+  constexpr auto harmful = std::to_array<std::pair<const char*, const char*>>({
+      {"CUDA_LAUNCH_BLOCKING", "makes every launch wait"},
+      {"CUDA_FORCE_PTX_JIT", "replaces native code"},
+      {"CUDA_INJECTION64_PATH", "attaches a profiler or debugger"},
+      {"CUDA_MPS_ACTIVE_THREAD_PERCENTAGE", "withholds part of the GPU"},
+      {"CUDA_DEVICE_WAITS_ON_EXCEPTION", "makes a fault hang"},
+      {"CUDA_ENABLE_COREDUMP_ON_EXCEPTION", "slows launches and faults"},
+  });
+  std::vector<std::string> found;
+  for (const auto& [name, effect] : harmful) {
+    const char* const value = environment(name);
+    if (value == nullptr || *value == '\0' || std::string_view(value) == "0") continue;
+    found.push_back(fmt::format("{} {}; unset it.", name, effect));
+  }
+  if (found.empty()) return {"environment", Health::ok, "No variable that distorts timing."};
+  return {"environment", Health::warning, join(found, " ")};
+}
+
+HealthCheck check_bandwidth(const Report& report) {
+  const CaseResult& result = report.cases.at(0);
+  const std::optional<CaseFigures> figures = case_figures(result, report.device, {});
+  if (!figures || !figures->gb_per_s) {
+    return {"bandwidth", Health::problem,
+            fmt::format("{}: {}. {}", result.name, name_of(result.status), result.reason)};
+  }
+  const std::string measured =
+      fmt::format("A validated sum of {} reads {:.0f} GB/s",
+                  format_bytes(result.bytes_moved.value_or(0)), *figures->gb_per_s);
+  if (!figures->percent_of_peak)
+    return {"bandwidth", Health::ok, measured + "; the peak is not known."};
+  const std::string share =
+      fmt::format("{}, {:.0f}% of the peak", measured, *figures->percent_of_peak);
+  if (*figures->percent_of_peak >= healthy_percent_of_peak)
+    return {"bandwidth", Health::ok, share + ": healthy."};
+  return {"bandwidth", Health::warning,
+          fmt::format("{}; a healthy card passes {:.0f}%. Look for other processes and lowered "
+                      "clocks with nvidia-smi.",
+                      share, healthy_percent_of_peak)};
+}
+
+}  // namespace warpgauge

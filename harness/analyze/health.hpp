@@ -1,0 +1,36 @@
+// What makes a machine's numbers less trustworthy, and what to do about it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace warpgauge {
+
+enum class Health : std::uint8_t { ok, warning, problem };
+
+constexpr auto names(Health /*tag*/) {
+  return std::to_array<std::string_view>({"ok", "warning", "problem"});
+}
+
+struct HealthCheck {
+  std::string topic;
+  Health health = Health::ok;
+  std::string text;
+};
+
+// Null for a variable that is not set, as getenv gives.
+using Environment = std::function<const char*(const char*)>;
+
+// The build, MIG, other processes, throttling and gating, from a report of any sweep.
+std::vector<HealthCheck> check_conditions(const Report& report);
+
+HealthCheck check_environment(const Environment& environment);
+
+// From a report whose one case is a large, cold sum.
+HealthCheck check_bandwidth(const Report& report);
+
+}  // namespace warpgauge

@@ -1,0 +1,1 @@
+warpgauge_layer(supervise PUBLIC warpgauge_report)

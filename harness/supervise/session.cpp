@@ -1,0 +1,251 @@
+#include "supervise/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+#include <thread>
+
+#include "core/random.hpp"
+#include "supervise/interrupt.hpp"
+#include "supervise/worker_process.hpp"
+
+namespace warpgauge {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = WorkerEvent::Kind;
+
+constexpr int most_failed_starts = 3;
+constexpr double start_patience_s = 60;
+
+bool lacks_round(const CaseResult& result, std::uint64_t round) {
+  if (result.status == Status::not_run) return true;
+  return result.status == Status::ok &&
+         std::ranges::find(result.rounds, round, &RoundSamples::round) == result.rounds.end();
+}
+
+void merge(CaseResult& kept, const CaseResult& next) {
+  if (kept.status != Status::ok || next.status != Status::ok) {
+    // One failure voids the case's earlier times: they may be times of wrong answers.
+    kept = next;
+    return;
+  }
+  kept.rounds.insert(kept.rounds.end(), next.rounds.begin(), next.rounds.end());
+  if (!kept.accuracy || !next.accuracy) return;
+  kept.accuracy->error = std::max(kept.accuracy->error, next.accuracy->error);
+  kept.accuracy->deterministic = kept.accuracy->deterministic && next.accuracy->deterministic &&
+                                 kept.accuracy->result_hash == next.accuracy->result_hash;
+}
+
+}  // namespace
+
+// One worker process, working through the front of the queue.
+class Session::Shift {
+ public:
+  Shift(Session& session, std::uint64_t round, std::deque<std::size_t>& queue)
+      : session_(session),
+        queue_(queue),
+        round_(round),
+        process_(session.worker_.path(), session.worker_.forces_jit(), request()) {
+    allow(start_patience_s);
+  }
+
+  // Returns when the worker is done or must be replaced.
+  void follow() {
+    for (;;) {
+      session_.observer_.on_tick(in_case_ ? current().name : "");
+      const WorkerEvent event = process_.next(std::min(deadline_, Clock::now() + 200ms));
+      if (event.kind == Kind::silent && Clock::now() < deadline_) continue;
+      if (event.kind == Kind::interrupted) return;
+      if (event.kind != Kind::message) return stop(event);
+      if (event.message.error) return blame(Status::crashed, *event.message.error);
+      if (!accept(event.message)) return stop({.kind = Kind::garbled, .detail = "out of turn"});
+    }
+  }
+
+  // What went wrong outside any case.
+  [[nodiscard]] const std::string& problem() const { return problem_; }
+  [[nodiscard]] bool hung() const { return hung_; }
+
+ private:
+  [[nodiscard]] Request request() const {
+    Request request{.action = Action::measure,
+                    .backend = session_.target_.backend,
+                    .device = session_.target_.index,
+                    .seed = session_.settings_.seed,
+                    .round = round_,
+                    .sample_ms = session_.settings_.sample_ms,
+                    .references = session_.references_};
+    for (const std::size_t index : queue_)
+      request.cases.push_back(session_.report_.cases[index].name);
+    return request;
+  }
+
+  [[nodiscard]] const CaseResult& current() const { return session_.report_.cases[queue_.front()]; }
+
+  void allow(double seconds) {
+    allowed_s_ = seconds;
+    deadline_ = Clock::now() +
+                std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+  }
+
+  // False for a message that the worker had no business sending now.
+  bool accept(const Message& message) {
+    const double timeout_s = session_.settings_.timeout_s;
+    if (message.begin) {
+      if (in_case_ || queue_.empty() || *message.begin != current().name) return false;
+      in_case_ = true;
+      allow(timeout_s);
+    } else if (message.computing) {
+      if (!in_case_) return false;
+      // A microsecond an element is far more than the CPU reference takes on one core.
+      const auto size = static_cast<double>(current().id.value_or(CaseId{}).size);
+      allow(*message.computing ? start_patience_s + timeout_s + size * 1e-6 : timeout_s);
+    } else if (message.references) {
+      for (const auto& [key, reference] : *message.references)
+        session_.references_[key] = reference;
+    } else if (message.result) {
+      const CaseResult& result = *message.result;
+      if (!in_case_ || result.name != current().name || result.status == Status::not_run)
+        return false;
+      if (result.status == Status::ok &&
+          (result.rounds.size() != 1 || result.rounds[0].round != round_))
+        return false;
+      finish_case(message);
+    } else if (message.conditions && !in_case_) {
+      session_.record(message);
+      session_.observer_.on_record(message);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void finish_case(const Message& message) {
+    session_.record(message);
+    queue_.pop_front();
+    in_case_ = false;
+    allow(start_patience_s);
+    session_.observer_.on_record(message);
+  }
+
+  void stop(const WorkerEvent& event) {
+    if (event.kind == Kind::ended) {
+      blame(Status::crashed, fmt::format("The worker {}.", event.detail));
+    } else if (event.kind == Kind::garbled) {
+      blame(
+          Status::crashed,
+          fmt::format("The worker sent a garbled message ({}). Something in it wrote to descriptor "
+                      "{}, or damaged its memory.",
+                      event.detail, message_descriptor));
+    } else if (in_case_) {
+      blame(Status::timeout,
+            fmt::format("No result in {:g} s. If the kernel is only slow, raise --timeout.",
+                        allowed_s_));
+    } else {
+      hung_ = true;
+      problem_ = fmt::format("The worker did not answer in {:g} s.", allowed_s_);
+    }
+  }
+
+  void blame(Status status, const std::string& reason) {
+    if (!in_case_) {
+      problem_ = reason;
+      return;
+    }
+    finish_case(
+        {.result = CaseResult{
+             .name = current().name, .id = current().id, .status = status, .reason = reason}});
+  }
+
+  Session& session_;
+  std::deque<std::size_t>& queue_;
+  std::uint64_t round_;
+  WorkerProcess process_;
+  Clock::time_point deadline_;
+  double allowed_s_ = 0;
+  bool in_case_ = false;
+  bool hung_ = false;
+  std::string problem_;
+};
+
+Session::Session(const Worker& worker, Target target, Report report, SessionObserver observer)
+    : worker_(worker),
+      target_(std::move(target)),
+      report_(std::move(report)),
+      settings_(parse_run_settings(report_.options)),
+      observer_(std::move(observer)),
+      device_problem_(target_.entry.problem) {
+  for (const CaseResult& result : report_.cases) index_of_.emplace(result.name, index_of_.size());
+}
+
+bool Session::measure_round(std::uint64_t round) {
+  std::vector<std::size_t> all(report_.cases.size());
+  std::iota(all.begin(), all.end(), 0);
+  return measure_round(round, std::move(all));
+}
+
+bool Session::measure_round(std::uint64_t round, std::vector<std::size_t> indices) {
+  Random(random_at(settings_.seed, round)).shuffle(indices);
+  std::erase_if(indices,
+                [&](std::size_t index) { return !lacks_round(report_.cases.at(index), round); });
+  std::deque<std::size_t> queue(indices.begin(), indices.end());
+
+  int failed_starts = 0;
+  while (!queue.empty() && device_problem_.empty() && interrupt_signal() == 0) {
+    if (failed_starts > 0) std::this_thread::sleep_for(300ms);  // the driver may be cleaning up
+    const std::size_t before = queue.size();
+    try {
+      Shift shift(*this, round, queue);
+      shift.follow();
+      failed_starts = queue.size() < before || interrupt_signal() != 0 ? 0 : failed_starts + 1;
+      if (failed_starts >= (shift.hung() ? 1 : most_failed_starts))
+        device_problem_ = shift.problem();
+    } catch (const InputError& error) {
+      device_problem_ = error.what();  // the worker's file is gone; what was measured is still good
+    }
+  }
+  return queue.empty() && interrupt_signal() == 0;
+}
+
+void Session::record(const Message& message) {
+  if (message.result) merge(report_.cases.at(index_of_.at(message.result->name)), *message.result);
+  if (!message.conditions) return;
+  std::erase_if(report_.conditions, [&](const RoundConditions& known) {
+    return known.round == message.conditions->round;
+  });
+  report_.conditions.push_back(*message.conditions);
+}
+
+std::uint64_t Session::remaining() const {
+  std::uint64_t count = 0;
+  for (const CaseResult& result : report_.cases) {
+    if (result.status != Status::ok && result.status != Status::not_run) continue;
+    count += report_.rounds - std::min<std::uint64_t>(report_.rounds, result.rounds.size());
+  }
+  return count;
+}
+
+Report Session::finished_report() const {
+  Report report = report_;
+  report.complete = remaining() == 0;
+  for (CaseResult& result : report.cases) {
+    if (result.status != Status::not_run) continue;
+    result.reason = device_problem_.empty() ? "The run was stopped first."
+                                            : "The device could not be used. " + device_problem_;
+  }
+  return report;
+}
+
+ExitCode exit_code_of(const Report& report) {
+  const auto any = [&](auto holds) {
+    return std::ranges::any_of(report.cases, holds, &CaseResult::status);
+  };
+  if (any(is_failure)) return ExitCode::failure;
+  const bool some_ran = any([](Status status) { return status == Status::ok; });
+  return some_ran && report.complete ? ExitCode::fine : ExitCode::no_verdict;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,55 @@
+// A worker program, and the questions that it answers without measuring.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "supervise/protocol.hpp"
+
+namespace warpgauge {
+
+// A device that a worker can use.
+struct Target {
+  Backend backend = Backend::cuda;
+  std::uint64_t index = 0;
+  InventoryEntry entry;
+};
+
+// "cpu" is the CPU, and anything else a GPU.
+Backend backend_of(const std::string& device_option);
+
+class Worker {
+ public:
+  // An empty path is the warpgauge-worker beside this program. With `force_jit`, the driver
+  // compiles the kernels' PTX. Throws InputError for a program that is not a worker.
+  explicit Worker(const std::filesystem::path& path = {}, bool force_jit = false);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] bool forces_jit() const { return force_jit_; }
+
+  // Throws Error (no GPU) for a GPU's cases if the worker was built without CUDA.
+  [[nodiscard]] Selection select(const Sweep& sweep, Backend backend) const;
+
+  // Every device of the kind, usable or not, or the reason that there is none.
+  [[nodiscard]] Inventory inventory(Backend backend) const;
+
+  // For a value of --device: an index, a UUID or the start of one, "all" or "cpu". Throws Error
+  // (no GPU), with the reason, unless it names a usable device. Of "all", some may have a problem.
+  [[nodiscard]] std::vector<Target> targets(const std::string& device_option) const;
+
+  // The cases that a capability would refuse, each with the reason.
+  [[nodiscard]] std::vector<CaseResult> refusals(const std::vector<CaseId>& cases,
+                                                 const std::string& capability) const;
+
+ private:
+  [[nodiscard]] std::vector<Message> ask(const Request& request) const;
+  [[nodiscard]] bool has(Backend backend) const;
+
+  std::filesystem::path path_;
+  bool force_jit_;
+  Catalog catalog_;
+};
+
+}  // namespace warpgauge

@@ -1,0 +1,185 @@
+#include "supervise/worker_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <thread>
+#include <tuple>
+#include <vector>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "supervise/interrupt.hpp"
+
+namespace warpgauge {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = WorkerEvent::Kind;
+
+constexpr std::size_t longest_line_bytes = 16U << 20U;
+
+std::vector<std::string> worker_environment(bool force_jit) {
+  std::vector<std::string> variables;
+  if (force_jit) variables.emplace_back("CUDA_FORCE_PTX_JIT=1");
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    // Google Benchmark would take these for flags.
+    if (variable.starts_with("BENCHMARK_")) continue;
+    if (force_jit && variable.starts_with("CUDA_FORCE_PTX_JIT=")) continue;
+    variables.emplace_back(variable);
+  }
+  return variables;
+}
+
+std::vector<char*> null_terminated(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+[[noreturn]] void throw_cannot_start(const std::filesystem::path& program, int error_number) {
+  throw InputError(fmt::format("cannot start the worker {}: {}", printable(program.string()),
+                               system_message(error_number)));
+}
+
+// Numbered above the descriptors that the worker is given, so that placing one cannot close
+// another.
+Descriptor moved_up(int number) {
+  const Descriptor low(number);
+  return Descriptor(low ? ::fcntl(number, F_DUPFD_CLOEXEC, message_descriptor + 1) : -1);
+}
+
+std::array<Descriptor, 2> make_pipe() {
+  std::array<int, 2> ends{-1, -1};
+  std::ignore = ::pipe2(ends.data(), O_CLOEXEC);
+  return {moved_up(ends[0]), moved_up(ends[1])};
+}
+
+std::string signal_text(int number) {
+  const char* const name = sigabbrev_np(number);
+  const std::string text = name != nullptr ? fmt::format("SIG{} ({})", name, sigdescr_np(number))
+                                           : fmt::format("signal {}", number);
+  return number == SIGKILL ? text + ", perhaps for want of host memory" : text;
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const std::filesystem::path& program, bool force_jit,
+                             const Request& request) {
+  // A file in memory, not a pipe: a long request would fill a pipe before the worker reads it.
+  const Descriptor request_file = moved_up(::memfd_create("warpgauge-request", MFD_CLOEXEC));
+  auto [messages, messages_sink] = make_pipe();
+  auto [exec_error, exec_error_sink] = make_pipe();
+  if (!request_file || !messages_sink || !exec_error_sink ||
+      !write_all(request_file.get(), request_to_text(request)) ||
+      ::lseek(request_file.get(), 0, SEEK_SET) != 0) {
+    throw_cannot_start(program, errno);
+  }
+  std::vector<std::string> arguments{program.string(), serve_argument};
+  std::vector<std::string> variables = worker_environment(force_jit);
+  const std::vector<char*> argv = null_terminated(arguments);
+  const std::vector<char*> envp = null_terminated(variables);
+
+  const pid_t parent = ::getpid();
+  pid_ = ::fork();
+  if (pid_ < 0) throw_cannot_start(program, errno);
+  if (pid_ == 0) {
+    // In a group of its own, Ctrl-C reaches the command alone and is not mistaken for a crash.
+    ::setpgid(0, 0);
+    std::signal(SIGTTOU, SIG_IGN);
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (::getppid() != parent) ::_exit(1);
+    ::dup2(STDERR_FILENO, STDOUT_FILENO);
+    ::dup2(request_file.get(), request_descriptor);
+    ::dup2(messages_sink.get(), message_descriptor);
+    ::execve(argv[0], argv.data(), envp.data());
+    const int error_number = errno;
+    std::ignore = ::write(exec_error_sink.get(), &error_number, sizeof error_number);
+    ::_exit(127);
+  }
+
+  messages_ = std::move(messages);
+  { const Descriptor closed = std::move(exec_error_sink); }
+  int error_number = 0;
+  if (::read(exec_error.get(), &error_number, sizeof error_number) > 0) {
+    reap(10s);
+    throw_cannot_start(program, error_number);
+  }
+}
+
+WorkerProcess::~WorkerProcess() {
+  if (pid_ <= 0) return;
+  ::kill(-pid_, SIGKILL);
+  reap(20s);  // a process stuck in the driver may never end
+}
+
+std::optional<int> WorkerProcess::reap(Clock::duration patience) {
+  const Clock::time_point until = Clock::now() + patience;
+  int status = 0;
+  pid_t reaped = 0;
+  while ((reaped = ::waitpid(pid_, &status, WNOHANG)) == 0) {
+    if (Clock::now() > until) return std::nullopt;
+    std::this_thread::sleep_for(1ms);
+  }
+  pid_ = -1;
+  return reaped > 0 ? std::optional(status) : std::nullopt;
+}
+
+std::optional<WorkerEvent> WorkerProcess::take_line() {
+  const std::size_t end = unread_.find('\n');
+  if (end == std::string::npos && unread_.size() < longest_line_bytes) return std::nullopt;
+  const std::string line = unread_.substr(0, end);
+  unread_.erase(0, end == std::string::npos ? end : end + 1);
+  try {
+    return WorkerEvent{Kind::message, message_from_line(line)};
+  } catch (const std::exception&) {
+    return WorkerEvent{.kind = Kind::garbled, .detail = printable(line.substr(0, 60))};
+  }
+}
+
+WorkerEvent WorkerProcess::ending() {
+  const std::optional<int> status = pid_ > 0 ? reap(5s) : std::nullopt;
+  if (!status) return {.kind = Kind::ended, .detail = "closed its connection"};
+  if (WIFEXITED(*status)) {
+    return {.kind = Kind::ended,
+            .detail = fmt::format("exited with code {}", WEXITSTATUS(*status))};
+  }
+  // A scheduler signals every process of a job, and ours may be told a moment after the worker.
+  const int number = WTERMSIG(*status);
+  if (number == SIGTERM || number == SIGINT || number == SIGHUP) std::this_thread::sleep_for(200ms);
+  if (interrupt_signal() != 0) return {Kind::interrupted};
+  return {.kind = Kind::ended, .detail = "was ended by " + signal_text(number)};
+}
+
+WorkerEvent WorkerProcess::next(Clock::time_point until) {
+  for (;;) {
+    if (std::optional<WorkerEvent> event = take_line()) return *std::move(event);
+    if (interrupt_signal() != 0) return {Kind::interrupted};
+
+    // What has arrived is read before the time is judged, since this process may have been stopped.
+    const bool late = Clock::now() >= until;
+    pollfd readable{.fd = messages_.get(), .events = POLLIN};
+    if (::poll(&readable, 1, late ? 0 : 50) <= 0) {
+      if (late) return {Kind::silent};
+      continue;
+    }
+    std::array<char, 16384> chunk{};
+    const ssize_t count = ::read(messages_.get(), chunk.data(), chunk.size());
+    if (count == 0) return ending();
+    if (count > 0) unread_.append(chunk.data(), static_cast<std::size_t>(count));
+  }
+}
+
+}  // namespace warpgauge

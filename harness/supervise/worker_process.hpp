@@ -1,0 +1,50 @@
+// One running worker.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "core/files.hpp"
+#include "supervise/protocol.hpp"
+
+namespace warpgauge {
+
+using Clock = std::chrono::steady_clock;
+
+struct WorkerEvent {
+  enum class Kind : std::uint8_t { message, ended, garbled, silent, interrupted };
+
+  Kind kind = Kind::silent;
+  Message message;
+  std::string detail;  // how it ended ("was killed by SIGSEGV"), or what was garbled
+};
+
+class WorkerProcess {
+ public:
+  // The worker's standard output goes to our standard error. It dies with this process, however
+  // that ends. Throws InputError when it cannot be started.
+  WorkerProcess(const std::filesystem::path& program, bool force_jit, const Request& request);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  // Kills it, and waits until it has let go of the GPU.
+  ~WorkerProcess();
+
+  // `silent` when nothing has happened by then.
+  WorkerEvent next(Clock::time_point until);
+
+ private:
+  std::optional<WorkerEvent> take_line();
+  WorkerEvent ending();
+  std::optional<int> reap(Clock::duration patience);
+
+  pid_t pid_ = -1;
+  Descriptor messages_;
+  std::string unread_;
+};
+
+}  // namespace warpgauge
