@@ -37,6 +37,15 @@ std::optional<double> number_field(const Json& object, const char* key) {
   throw FieldError(fmt::format("expected a number, found \"{}\"", printable(text)), key);
 }
 
+std::optional<std::int64_t> index_field(const Json& object, const char* key) {
+  const std::optional<double> number = number_field(object, key);
+  if (!number) return std::nullopt;
+  if (std::trunc(*number) == *number && std::abs(*number) < 1e18) {
+    return static_cast<std::int64_t>(*number);
+  }
+  throw FieldError("expected a whole number", key);
+}
+
 bool flag_field(const Json& object, const char* key) {
   return decode_field<std::optional<bool>>(object, key).value_or(false);
 }

@@ -30,6 +30,9 @@ std::optional<double> positive_number(const Json& object, const char* key);
 // A number, bare or in quotes; nothing for null or an absent key.
 std::optional<double> number_field(const Json& object, const char* key);
 
+// The same for a whole number, which other programs may have saved as 3.0.
+std::optional<std::int64_t> index_field(const Json& object, const char* key);
+
 bool flag_field(const Json& object, const char* key);
 
 // Calls `visit` with each element of the array, and adds the element's place to a FieldError.

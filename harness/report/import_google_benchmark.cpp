@@ -68,9 +68,9 @@ std::optional<Row> read_row(const Json& json) {
   Row row{.name = decode_field<std::string>(json, "name"),
           .run_type = text_or_empty(json, "run_type"),
           .aggregate = text_or_empty(json, "aggregate_name"),
-          .family = decode_field<Index>(json, "family_index"),
-          .instance = decode_field<Index>(json, "per_family_instance_index"),
-          .repetition = decode_field<Index>(json, "repetition_index"),
+          .family = index_field(json, "family_index"),
+          .instance = index_field(json, "per_family_instance_index"),
+          .repetition = index_field(json, "repetition_index"),
           .time_us = time_us_of(json)};
   if (row.name.empty()) throw FieldError("is empty", "name");
   if (flag_field(json, "error_occurred")) {

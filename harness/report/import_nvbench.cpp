@@ -27,7 +27,8 @@ void require_known_version(const Json& json) {
                     "reads version 1. Use a newer warpgauge.",
                     *major));
   }
-  throw FieldError("this NVBench file is older than format version 1. Use a newer NVBench.");
+  throw FieldError("expected 1. NVBench files older than format version 1 cannot be read.",
+                   "meta.version.json.major");
 }
 
 std::map<std::string, double> wanted_summaries(const Json& state) {
@@ -95,7 +96,8 @@ DeviceDescription common_device(const Json& json, const std::set<std::int64_t>& 
   DeviceDescription last;
   std::set<std::string> models;
   for_each_in(json, "devices", [&](const Json& device) {
-    if (!used.contains(decode_field<std::int64_t>(device, "id"))) return;
+    const std::optional<std::int64_t> id = index_field(device, "id");
+    if (!id || !used.contains(*id)) return;
     last = describe_device(device);
     models.insert(last.name);
   });
@@ -115,7 +117,7 @@ Report import_nvbench(const Json& json) {
     if (!benchmark.contains("states")) throw FieldError("missing", "states");
     for_each_in(benchmark, "states", [&](const Json& state) {
       cases.push_back(case_of(name, state));
-      if (const auto device = decode_field<std::optional<std::int64_t>>(state, "device")) {
+      if (const auto device = index_field(state, "device")) {
         used_devices.insert(*device);
       }
     });

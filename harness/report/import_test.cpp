@@ -79,9 +79,9 @@ TEST(GoogleBenchmarkImport, ABenchmarkNamedLikeAnAggregateIsItsOwn) {
 }
 
 TEST(GoogleBenchmarkImport, NamesakesStayApartInTheOrderOfRegistration) {
-  EXPECT_THAT(outline(rows(R"({"name": "a", "family_index": 1, "real_time": 9000},
+  EXPECT_THAT(outline(rows(R"({"name": "a", "family_index": 1.0, "real_time": 9000},
                               {"name": "a", "family_index": 0, "real_time": 1000},
-                              {"name": "a #2", "family_index": 2, "real_time": 5000})")),
+                              {"name": "a #2", "family_index": "2", "real_time": 5000})")),
               ElementsAre("a=1", "a #3=9", "a #2=5"));
   EXPECT_THAT(outline(rows(R"({"name": "a", "repetition_index": 0, "real_time": 1000},
                               {"name": "a", "repetition_index": 1, "real_time": 2000},
