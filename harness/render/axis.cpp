@@ -60,6 +60,16 @@ Interval with_room(Interval range, double least_factor) {
   return {low / room, high * room};
 }
 
+// "28 µs" for "28.00 µs".
+std::string brief_time(double time_us) {
+  std::string text = format_time(time_us);
+  const std::size_t space = text.find(' ');
+  if (text.find('.') > space || text.find('e') < space) return text;
+  std::size_t end = text.find_last_not_of('0', space - 1);
+  if (text[end] != '.') ++end;
+  return text.erase(end, space - end);
+}
+
 std::string superscript(int number) {
   constexpr std::array digits{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
   std::string text;
@@ -104,7 +114,7 @@ Axis size_axis(Interval elements) {
 Axis time_axis(Interval times_us) {
   Axis axis{"time", with_room(times_us, 1.015), true};
   for (const double value : round_values(axis.range)) {
-    axis.ticks.push_back({value, format_time(value)});
+    axis.ticks.push_back({value, brief_time(value)});
   }
   return axis;
 }

@@ -17,22 +17,31 @@ namespace warpgauge {
 namespace {
 
 // The slowdowns, then the speed-ups, then the rest; within each, the largest first.
-std::pair<int, double> prominence(const IntervalRow& row) {
+std::pair<int, double> prominence(const CaseComparison* entry) {
   int rank = 2;
-  if (row.pen == verdict_pen(Verdict::slower)) rank = 0;
-  if (row.pen == verdict_pen(Verdict::faster)) rank = 1;
-  return {rank, -std::abs(std::log(row.value))};
+  if (entry->change->verdict == Verdict::slower) rank = 0;
+  if (entry->change->verdict == Verdict::faster) rank = 1;
+  return {rank, -std::abs(std::log(entry->change->ratio))};
 }
 
+std::string kernel_of(const CaseId& id) { return id.op + "/" + id.variant; }
+
 std::string largest_changes_section(const Comparison& comparison) {
-  constexpr std::size_t most_rows = 20;
-  std::vector<IntervalRow> rows;
+  constexpr std::size_t most_rows = 15;
+  constexpr int most_of_a_kernel = 5;
+  std::vector<const CaseComparison*> entries;
   for (const CaseComparison& entry : comparison.cases) {
-    if (entry.change) rows.push_back(change_row(entry.name, *entry.change));
+    if (entry.change) entries.push_back(&entry);
   }
-  if (rows.empty()) return "";
-  std::ranges::stable_sort(rows, {}, prominence);
-  rows.resize(std::min(rows.size(), most_rows));
+  if (entries.empty()) return "";
+  std::ranges::stable_sort(entries, {}, prominence);
+  std::vector<IntervalRow> rows;
+  std::map<std::string, int> taken;
+  for (const CaseComparison* entry : entries) {
+    if (rows.size() == most_rows) break;
+    if (entry->id && ++taken[kernel_of(*entry->id)] > most_of_a_kernel) continue;
+    rows.push_back(change_row(entry->name, *entry->change));
+  }
   return html_section(
       "Largest changes",
       fmt::format(
@@ -81,7 +90,7 @@ std::string kernels_section(const Comparison& comparison) {
   for (const CaseComparison& entry : comparison.cases) {
     if (!entry.id || !entry.change) continue;
     const Verdict verdict = entry.change->verdict;
-    Kernel& kernel = kernels[entry.id->op + "/" + entry.id->variant];
+    Kernel& kernel = kernels[kernel_of(*entry.id)];
     kernel.sizes[entry.id->size].emplace_back(verdict, change_row(entry.name, *entry.change));
     kernel.changed = kernel.changed || verdict == Verdict::slower || verdict == Verdict::faster;
   }
@@ -136,10 +145,14 @@ Table case_table(const Comparison& comparison) {
 }  // namespace
 
 std::string compare_html(const Comparison& comparison) {
-  return document_html(
-      compare_document(comparison),
-      largest_changes_section(comparison) + kernels_section(comparison) +
-          html_section("Every case", "", html_table(case_table(comparison), true)));
+  const Document document = compare_document(comparison);
+  // The pictures follow what decides the verdict, and come before the detail.
+  const auto detail = std::ranges::find(document.sections, "Geometric means", &Section::title);
+  return html_page(document,
+                   html_sections({document.sections.begin(), detail}) +
+                       largest_changes_section(comparison) + kernels_section(comparison) +
+                       html_sections({detail, document.sections.end()}) +
+                       html_section("Every case", "", html_table(case_table(comparison), true)));
 }
 
 }  // namespace warpgauge

@@ -39,7 +39,7 @@ std::string value_svg(const IntervalRow& row, const Axis& axis) {
 Pen verdict_pen(Verdict verdict) {
   if (verdict == Verdict::slower) return Pen::orange;  // its marker points up
   if (verdict == Verdict::faster) return Pen::blue;    // and this one down
-  return verdict == Verdict::same ? Pen::grey : Pen::olive;
+  return verdict == Verdict::same ? Pen::green : Pen::grey;
 }
 
 IntervalRow change_row(std::string label, const Change& change) {

@@ -22,7 +22,7 @@ std::string_view chart_style() {
 .tick { stroke: var(--rule); }
 .guide { stroke: var(--faint); stroke-dasharray: 4 3; }
 .line { fill: none; stroke: currentColor; stroke-width: 1.8; stroke-linejoin: round; }
-.range { stroke: currentColor; stroke-width: 1.5; opacity: .55; }
+.range { stroke: currentColor; stroke-width: 1.2; opacity: .4; }
 .mark { fill: currentColor; }
 )";
 }

@@ -81,7 +81,7 @@ Table case_table(const Summary& summary) {
                {"GB/s", Align::right},
                {"% of peak", Align::right},
                {"% of limit", Align::right},
-               {"speed-up over CUB", Align::right},
+               {"vs CUB", Align::right},
                {"note"}}};
   for (const CaseView& view : summary.cases) table.rows.push_back(case_row(view));
   return table;
@@ -96,7 +96,9 @@ std::string report_html(const Summary& summary) {
   const bool failed = std::ranges::any_of(
       summary.cases, [](const CaseView& view) { return is_failure(view.result->status); });
   std::string body = failed ? untimed + pictures : pictures + untimed;
-  body += html_section("Every case", "", html_table(case_table(summary), true));
+  const bool has_cub = std::ranges::count(summary.variants, "cub") > 0;
+  body += html_section("Every case", has_cub ? "A ratio to CUB above 1 is faster than CUB." : "",
+                       html_table(case_table(summary), true));
   return html_page(lead, body + html_sections(std::vector{context_section(summary)}));
 }
 
