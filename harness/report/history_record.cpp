@@ -1,0 +1,178 @@
+#include "report/history_record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/errors.hpp"
+#include "core/fingerprint.hpp"
+#include "core/timestamp.hpp"
+#include "report/figures.hpp"
+#include "report/json_codec.hpp"
+#include "report/report_fields.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr const char* run_format = "warpgauge-history-run";
+constexpr const char* note_format = "warpgauge-history-note";
+constexpr std::uint64_t format_version = 1;
+
+std::int64_t now_ns() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+std::string id_of(std::string_view content) {
+  std::string digits = fingerprint(content);
+  std::erase(digits, '-');
+  return digits.substr(0, 20);
+}
+
+// The limits keep every ratio of two times finite.
+bool can_be_real(double time_us) { return time_us > 1e-15 && time_us < 1e18; }
+
+StoredCase stored_case(const CaseResult& result) {
+  StoredCase stored{result.name, result.status, result.reason};
+  if (result.accuracy && result.accuracy->deterministic) {
+    stored.result_hash = result.accuracy->result_hash;
+  }
+  if (case_figures(result, {}, {})) stored.round_medians_us = round_medians_us(result);
+  if (!std::ranges::all_of(stored.round_medians_us, can_be_real)) stored.round_medians_us.clear();
+  return stored;
+}
+
+std::string cases_json(const std::vector<StoredCase>& cases) {
+  std::vector<std::string> lines;
+  for (const StoredCase& stored : cases) {
+    Json json{{"name", stored.name}, {"status", encode(stored.status)}};
+    if (!stored.reason.empty()) json["reason"] = stored.reason;
+    if (!stored.result_hash.empty()) json["result_hash"] = stored.result_hash;
+    json["round_medians_us"] = Json::array();
+    // Nine digits drop the residue that taking a median leaves.
+    for (const double time_us : stored.round_medians_us) {
+      json["round_medians_us"].push_back(
+          std::strtod(fmt::format("{:.9g}", time_us).c_str(), nullptr));
+    }
+    lines.push_back("\n    " + to_text(json));
+  }
+  return "[" + join(lines, ",") + "\n  ]";
+}
+
+StoredCase case_from_json(const Json& json) {
+  using Text = std::optional<std::string>;
+  StoredCase stored{decode_field<std::string>(json, "name"), decode_field<Status>(json, "status"),
+                    decode_field<Text>(json, "reason").value_or(""),
+                    decode_field<Text>(json, "result_hash").value_or(""),
+                    decode_field<std::vector<double>>(json, "round_medians_us")};
+  if (!std::ranges::all_of(stored.round_medians_us, can_be_real) ||
+      (stored.status != Status::ok && !stored.round_medians_us.empty())) {
+    throw FieldError("holds a time that cannot be real", "round_medians_us");
+  }
+  return stored;
+}
+
+void require_format(const Json& json, const char* format) {
+  if (decode_field<std::string>(json, "format") != format) {
+    throw FieldError(fmt::format("expected \"{}\"", format), "format");
+  }
+  const auto version = decode_field<std::uint64_t>(json, "format_version");
+  if (version == format_version) return;
+  throw FieldError(
+      fmt::format("this file has format version {}, and this warpgauge reads version "
+                  "{}. Use a newer warpgauge.",
+                  version, format_version));
+}
+
+}  // namespace
+
+StoredRun stored_run(const Report& report, const std::optional<std::string>& commit,
+                     const std::optional<std::string>& date) {
+  StoredRun run{
+      .date = date.value_or(utc_timestamp(report.started_at).value_or(utc_timestamp_now())),
+      .commit = commit.value_or(report.software.commit),
+      .written_ns = now_ns(),
+      .context = report};
+  run.context.cases = std::vector<CaseResult>();
+  for (const CaseResult& result : report.cases) run.cases.push_back(stored_case(result));
+  // Only fields that every version has, so that a report keeps its id when the format grows.
+  const std::string origin = join({report.started_at, report.host, report.device.name,
+                                   report.device.uuid, report.software.driver},
+                                  "\n");
+  run.id = id_of(origin + cases_json(run.cases));
+  return run;
+}
+
+HistoryNote history_note(NoteKind kind, const std::string& run, const std::string& reason,
+                         const std::string& filter) {
+  HistoryNote note{"", kind, run, reason, filter, now_ns(), name_filter(filter)};
+  note.id = id_of(note_to_json(note));
+  return note;
+}
+
+std::optional<double> time_us_of(const StoredCase& stored) {
+  if (stored.round_medians_us.empty()) return std::nullopt;
+  return median(stored.round_medians_us);
+}
+
+std::string short_id(const StoredRun& run) { return run.id.substr(0, 8); }
+
+std::string run_to_json(const StoredRun& run) {
+  return fmt::format(
+      R"({{
+  "format": "{}",
+  "format_version": {},
+  "date": {},
+  "commit": {},
+  "written_ns": {},
+  "context": {},
+  "cases": {}
+}}
+)",
+      run_format, format_version, to_text(run.date), to_text(run.commit), run.written_ns,
+      to_text(encode(run.context)), cases_json(run.cases));
+}
+
+std::string note_to_json(const HistoryNote& note) {
+  const Json json{{"format", note_format},        {"format_version", format_version},
+                  {"kind", encode(note.kind)},    {"run", note.run},
+                  {"reason", note.reason},        {"filter", note.filter},
+                  {"written_ns", note.written_ns}};
+  return to_text(json, 2) + '\n';
+}
+
+StoredRun run_from_json(const Json& json) {
+  require_format(json, run_format);
+  const auto date = utc_timestamp(decode_field<std::string>(json, "date"));
+  if (!date) throw FieldError("expected a date such as 2026-01-31T09:30:00Z", "date");
+  StoredRun run{.date = *date,
+                .commit = decode_field<std::string>(json, "commit"),
+                .written_ns = decode_field<std::int64_t>(json, "written_ns"),
+                .context = decode_field<Report>(json, "context")};
+  const auto cases = json.find("cases");
+  if (cases == json.end() || !cases->is_array()) throw FieldError("expected an array", "cases");
+  run.cases.reserve(cases->size());
+  try {
+    for (const Json& element : *cases) run.cases.push_back(case_from_json(element));
+  } catch (const FieldError& error) {
+    throw error.within(fmt::format("cases[{}]", run.cases.size()));
+  }
+  return run;
+}
+
+HistoryNote note_from_json(const Json& json) {
+  require_format(json, note_format);
+  HistoryNote note{.kind = decode_field<NoteKind>(json, "kind"),
+                   .run = decode_field<std::string>(json, "run"),
+                   .reason = decode_field<std::string>(json, "reason"),
+                   .filter = decode_field<std::string>(json, "filter"),
+                   .written_ns = decode_field<std::int64_t>(json, "written_ns")};
+  try {
+    note.covers = name_filter(note.filter, "filter");
+  } catch (const InputError& error) {
+    throw FieldError(error.what());
+  }
+  return note;
+}
+
+}  // namespace warpgauge
