@@ -1,8 +1,7 @@
 # Finding and enabling CUDA, for this project and for those that build workers against it.
 include(${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
 
-# Sets WARPGAUGE_HAS_CUDA. A macro, because CMake enables languages only at file scope.
-macro(warpgauge_enable_cuda)
+function(warpgauge_find_nvcc)
   if(NOT CMAKE_CUDA_COMPILER)
     # The toolkit's installer leaves nvcc off PATH.
     find_program(WARPGAUGE_NVCC NAMES $ENV{CUDACXX} nvcc
@@ -11,6 +10,11 @@ macro(warpgauge_enable_cuda)
       set(CMAKE_CUDA_COMPILER ${WARPGAUGE_NVCC} CACHE FILEPATH "CUDA compiler" FORCE)
     endif()
   endif()
+endfunction()
+
+# Sets WARPGAUGE_HAS_CUDA. A macro, because CMake enables languages only at file scope.
+macro(warpgauge_enable_cuda)
+  warpgauge_find_nvcc()
   set(WARPGAUGE_HAS_CUDA OFF)
   if(CMAKE_CUDA_COMPILER)
     set(WARPGAUGE_HAS_CUDA ON)
@@ -19,18 +23,12 @@ macro(warpgauge_enable_cuda)
     endif()
     warpgauge_choose_architectures(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_COMPILER}
                                    "${CMAKE_CUDA_ARCHITECTURES}")
-    enable_language(CUDA)
+    if(NOT CMAKE_CUDA_COMPILER_LOADED)
+      enable_language(CUDA)
+    endif()
     if(CMAKE_VERSION VERSION_LESS 3.25.2)  # Debian 12's does not know nvcc's flag
       set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
       set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-    endif()
-    set(CMAKE_CUDA_STANDARD 20)
-    set(CMAKE_CUDA_STANDARD_REQUIRED ON)
-    find_package(CUDAToolkit REQUIRED)
-    if(CUDAToolkit_VERSION VERSION_LESS 12.9)
-      message(WARNING "warpgauge is tested with CUDA 12.9 and 13, and this is "
-                      "${CUDAToolkit_VERSION}. If the kernels do not compile, set CUDACXX to a "
-                      "newer nvcc, or pass -DWARPGAUGE_CUDA=OFF for the CPU device alone.")
     endif()
   endif()
 endmacro()

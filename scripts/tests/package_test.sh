@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# The tarball, and the example project built outside the checkout.
+
+small=(--device cpu --types f32 --sizes 4097 --rounds 1)
+
+# Leaves the tarball's content in a folder whose name has a space.
+unpack() {
+  expect_exit 0 cpack --config "$BUILD_DIR/CPackConfig.cmake" -B packed
+  prefix="$PWD/moved here"
+  mkdir "$prefix"
+  tar -xzf packed/*.tar.gz -C "$prefix" --strip-components 1
+}
+
+# build_example SOURCE CMAKE_OPTION...
+build_example() {
+  expect_exit 0 cmake -S "$1" -B build -G Ninja "${@:2}"
+  expect_exit 0 cmake --build build --target my-worker
+}
+
+# expect_ok WARPGAUGE OPERATION/VARIANT...: the example's worker passes each.
+expect_ok() {
+  for name in "${@:2}"; do
+    expect_exit 0 "$1" run --worker build/my-worker "${small[@]}" --blocks auto --filter "^$name/" \
+      --out report.json
+    expect_text output "1 case: 1 ok"
+  done
+}
+
+test_the_tarball_runs_anywhere_and_loads_only_system_libraries() {
+  unpack
+  ln -s "$prefix/bin/warpgauge" linked
+  expect_exit 0 env -i WARPGAUGE_LOCK_DIR="$PWD" ./linked run "${small[@]}" --ops sum --out report.json
+  ldd "$prefix"/bin/* | grep '=>' | grep -vF "=> $prefix/" >loaded
+  ! grep -vE '^\s*lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|asan|ubsan)\.so' loaded ||
+    fail "it needs libraries that it does not carry"
+  expect_text "$prefix/share/bash-completion/completions/warpgauge" "--preset"
+  ! grep -rF -e "$SOURCE_DIR" -e "$BUILD_DIR" "$prefix/lib/cmake" || fail "it names the build machine"
+}
+
+test_the_example_and_the_manual_build_against_the_installed_package() {
+  unpack
+  cp -r "$prefix/share/warpgauge/examples" project
+  # shellcheck disable=SC2016  # Markdown's code fence
+  sed -n '/^\/\/ max\.cpp/,/^```/p' "$SOURCE_DIR/docs/your-kernels.md" | sed '$d' >project/max.cpp
+  echo 'target_sources(my-worker PRIVATE max.cpp)' >>project/CMakeLists.txt
+  build_example project "-DCMAKE_PREFIX_PATH=$prefix"
+  expect_ok "$prefix/bin/warpgauge" add/pairs axpy/plain max/loop sum/tuned
+  expect_exit 0 "$prefix/bin/warpgauge" run --worker build/my-worker --device cpu --rounds 1 \
+    --variants pairs,plain,loop --types all --sizes 1,2,3,1027 --out report.json
+}
+
+# This compiles the worker's layers again, so it leaves out CUDA and optimisation.
+test_the_example_builds_from_a_git_url() {
+  need git
+  mkdir upstream
+  cp -r "$SOURCE_DIR"/{CMakeLists.txt,bench,cmake,harness,kernels} upstream/
+  git -C upstream init --quiet --initial-branch main
+  git -C upstream add --all
+  git -C upstream -c user.name=Test -c user.email=test@localhost commit --quiet --message Copy
+  cp -r "$SOURCE_DIR/examples" project
+  build_example project "-DWARPGAUGE_GIT_URL=file://$PWD/upstream" -DWARPGAUGE_CUDA=OFF \
+    -DCMAKE_BUILD_TYPE=None
+  expect_ok "$BUILD_DIR/bin/warpgauge" add/pairs axpy/plain sum/tuned
+}
