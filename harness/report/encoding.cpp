@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <numeric>
 #include <string_view>
 
 namespace warpgauge {
@@ -110,7 +112,7 @@ std::string to_utf8(std::string bytes) {
       wide_encodings, [&](const WideEncoding& encoding) { return encoding.opens(bytes); });
   if (wide != wide_encodings.end()) {
     bytes = from_wide(bytes, *wide);
-  } else if (std::ranges::any_of(bytes, [](unsigned char byte) { return byte >= 0x80; })) {
+  } else if (std::reduce(bytes.begin(), bytes.end(), 0U, std::bit_or<unsigned char>()) >= 0x80) {
     bytes = from_narrow(bytes);
   }
   if (bytes.starts_with(utf8_mark)) bytes.erase(0, utf8_mark.size());

@@ -84,15 +84,16 @@ class Parser {
 
   Json array(std::size_t depth) {
     if (skip_token(']')) return Json::array();
-    const auto first = static_cast<std::ptrdiff_t>(elements_.size());
-    do {
-      Json element = value(depth);
-      elements_.push_back(std::move(element));
-    } while (skip_token(','));
+    Json::array_t elements;
+    numbers_.clear();
+    if (skip_short_decimals()) {
+      elements.assign(numbers_.begin(), numbers_.end());
+    } else {
+      do {
+        elements.push_back(value(depth));
+      } while (skip_token(','));
+    }
     if (!skip(']')) expected("',' or ']'");
-    Json::array_t elements(std::make_move_iterator(elements_.begin() + first),
-                           std::make_move_iterator(elements_.end()));
-    elements_.erase(elements_.begin() + first, elements_.end());
     return elements;
   }
 
@@ -188,6 +189,35 @@ class Parser {
     return whole_number<std::uint16_t>(text_.substr(at + 2, 4), 16);
   }
 
+  // Most of a report is lists such as [5.12,5.088], and this reads one into `numbers_` several
+  // times faster than `value` would. It reads nothing unless the whole list is of that kind.
+  bool skip_short_decimals() {
+    const std::size_t start = at_;
+    for (double number = 0; skip_short_decimal(number);) {
+      numbers_.push_back(number);
+      if (peek() == ']') return true;
+      if (!skip(',')) break;
+    }
+    at_ = start;
+    return false;
+  }
+
+  // Up to 15 digits and their power of ten are both exact, so the quotient is correctly rounded.
+  bool skip_short_decimal(double& number) {
+    constexpr std::size_t most_digits = 15;
+    const std::size_t start = at_;
+    std::uint64_t digits = 0;
+    if (!skip('0')) {
+      for (; is_digit(peek()); ++at_) digits = 10 * digits + (text_[at_] - '0');
+    }
+    if (at_ == start || !skip('.') || !is_digit(peek())) return false;
+    std::uint64_t scale = 1;
+    for (; is_digit(peek()); ++at_, scale *= 10) digits = 10 * digits + (text_[at_] - '0');
+    if (at_ - start > most_digits + 1) return false;
+    number = static_cast<double>(digits) / static_cast<double>(scale);
+    return true;
+  }
+
   Json scalar() {
     const std::size_t start = at_;
     skip('-');
@@ -235,8 +265,8 @@ class Parser {
 
   std::string_view text_;
   std::size_t at_;
-  // The parts of every open array and object, so that each is allocated once, at its final size.
-  std::vector<Json> elements_;
+  std::vector<double> numbers_;
+  // The members of every open object, so that each object is allocated once, at its final size.
   std::vector<Member> members_;
   std::optional<SyntaxError> repeated_key_;
 };

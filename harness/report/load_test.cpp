@@ -75,6 +75,23 @@ TEST(Load, ReadsEveryEncoding) {
   EXPECT_EQ(name_in(R"({"benchmarks": [{"name": "\u00b5\u20AC\ud83d\ude80\/\n"}]})"), "µ€🚀/\n");
 }
 
+TEST(Load, ListsOfSamplesGiveTheNearestDoubles) {
+  const std::string clean = samples().front();
+  const auto with_samples = [&](const std::string& list) {
+    return std::string(clean).replace(clean.find("[5.5]"), 5, "[" + list + "]");
+  };
+  for (const std::string list :
+       {"0.1,5.088,123456789.123456,0.00000000000001", "1.5,2,3.5", "1.5,2.5e1",
+        "0.3,9007199254740993.1,123456789012345678901234.5"}) {
+    std::vector<double> expected;
+    for (const std::string& number : split(list, ',')) expected.push_back(std::stod(number));
+    EXPECT_EQ(parse_report("in", with_samples(list)).cases.at(0).rounds.at(1).samples_us, expected);
+  }
+  for (const std::string list : {"1.5,", "01.5", "1.", "1.5,.5", "1.5.5"}) {
+    EXPECT_THAT(refusal(with_samples(list)), HasSubstr("expected")) << list;
+  }
+}
+
 TEST(Load, AFileCutOffAnywhereSaysSo) {
   for (const std::string& clean : samples()) {
     for (std::size_t size = 1; size <= clean.rfind('}'); ++size) {
