@@ -37,9 +37,11 @@ std::vector<double> evenly_spaced(Interval range) {
 std::vector<int> exponents_within(Interval range, double base) {
   const auto first = static_cast<int>(std::ceil(std::log(range.low) / std::log(base)));
   const auto last = static_cast<int>(std::floor(std::log(range.high) / std::log(base)));
-  const int step = std::max(1, static_cast<int>(std::ceil((last - first + 1) / most_ticks)));
+  int step = 1;
+  while (step * most_ticks < last - first + 1) step *= 2;
   std::vector<int> exponents;
-  for (int exponent = first; exponent <= last; exponent += step) exponents.push_back(exponent);
+  const int start = step > 1 && first % 2 != 0 ? first + 1 : first;
+  for (int exponent = start; exponent <= last; exponent += step) exponents.push_back(exponent);
   return exponents;
 }
 

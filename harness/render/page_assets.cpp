@@ -36,7 +36,7 @@ h1 { font-size: 1.55rem; line-height: 1.25; } h2 { font-size: 1.2rem; margin: 2r
 h3 { font-size: 1rem; margin: 1rem 0 .4rem; }
 h1, h2, h3, p, caption, .plot { overflow-wrap: anywhere; }
 p { margin: .3rem 0; max-width: 52rem; }
-.note, output { color: var(--faint); }
+.note, output { color: var(--faint); } output { white-space: nowrap; }
 .warning { border-left: 4px solid var(--orange); background: var(--panel); padding: .4rem .7rem; }
 .warning::before { content: "Warning: "; font-weight: 600; }
 .grid { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 26rem), 1fr));
@@ -64,10 +64,13 @@ caption { text-align: left; font-weight: 600; padding-bottom: .3rem; }
 .heat .untimed { text-align: center; font-size: .72rem;
   background: repeating-linear-gradient(135deg, var(--paper) 0 4px, var(--rule) 4px 6px); }
 .plot { font-size: .9rem; margin-top: .6rem; }
-.plot > div { display: grid; grid-template-columns: 5fr 5fr 4fr; gap: 0 1.6rem; align-items: center; }
+.plot > div { display: grid; grid-template-columns: 6fr 5fr 6fr; gap: 0 1.6rem; align-items: center; }
 .plot svg { width: 100%; height: 1.7rem; overflow: visible; }
 .plot text { fill: var(--faint); font-size: .8rem; }
 @media (max-width: 44rem) {
+  td { white-space: nowrap; } td:not(.number) { max-width: none; }
+  .heat { font-size: .68rem; } .heat th, .heat td { padding: .25rem .12rem; }
+  .heat .untimed { font-size: .62rem; }
   .plot > div { display: block; padding: .2rem 0; border-bottom: 1px solid var(--rule); }
   .plot > div > svg { display: block; width: 86%; margin: auto; }
 }
