@@ -1,0 +1,134 @@
+# shellcheck shell=bash
+# scripts/ci, against local repositories that hold the example's axpy, on the CPU device.
+
+commit() { git -C "$1" add --all && git -C "$1" commit --quiet --message "$2"; }
+
+# set_flaw FLAW: commits the project with that flaw.
+set_flaw() {
+  cp "$SOURCE_DIR"/examples/axpy* author/
+  cat >author/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.25)
+project(mine CXX)
+find_package(warpgauge REQUIRED)
+warpgauge_add_worker(mine NO_BUILTIN_VARIANTS SOURCES axpy.cpp axpy_cpu.cpp)
+target_compile_definitions(mine PRIVATE EXAMPLE_FLAW=$1)
+END
+  commit author "Flaw: $1"
+}
+
+# Leaves the repository `author`, whose one commit has no kernels yet.
+make_repository() {
+  need git
+  export GIT_CONFIG_GLOBAL=$PWD/gitconfig GITHUB_STEP_SUMMARY=$PWD/summary
+  printf '[user]\nname=Test\nemail=test@localhost\n[init]\ndefaultBranch=main\n' >gitconfig
+  expect_exit 0 cmake --install "$BUILD_DIR" --prefix prefix
+  PATH=$PWD/prefix/bin:$PATH
+  export WARPGAUGE_CI_WORKER=mine WARPGAUGE_CI_DEVICE=cpu WARPGAUGE_CI_OUT=$PWD/results
+  export WARPGAUGE_CI_OPTIONS="--ops axpy --types f32 --sizes 4097 --cache hot"
+  git init --quiet author
+  touch author/README
+  commit author "Start"
+}
+
+# run_ci MODE: in a new shallow clone, as on a CI service.
+run_ci() {
+  rm -rf checkout
+  git clone --quiet --depth 1 "file://$PWD/author" checkout
+  env -C checkout "$SOURCE_DIR/scripts/ci" "$1"
+}
+
+test_the_gate_fails_a_wrong_answer() {
+  make_repository
+  set_flaw none
+  set_flaw wrong
+  WARPGAUGE_CI_BASE="$(git -C author rev-parse HEAD)^" expect_exit 3 run_ci gate
+  expect_text summary axpy/plain
+  for file in verdict.{md,html,xml,json} {base,new}.json; do
+    [[ -s results/$file ]] || fail "no $file"
+  done
+  [[ $(git -C checkout worktree list | wc -l) == 1 ]] || fail "the base's work tree is left"
+}
+
+test_the_first_pull_request_is_only_validated_and_names_stay_text() {
+  make_repository
+  # shellcheck disable=SC2016  # the name must not expand
+  local branch='$(touch${IFS}expanded);`touch${IFS}expanded`'
+  git -C author branch "$branch"
+  set_flaw none
+  WARPGAUGE_CI_BASE=$branch expect_exit 0 run_ci gate
+  expect_text summary "only validated"
+  [[ -z $(find . -name expanded) ]] || fail "a branch name ran as a command"
+}
+
+test_history_gathers_runs_on_its_own_branch() {
+  make_repository
+  set_flaw none
+  # The first push loses a race: the hook refuses it once.
+  stand_in author/.git/hooks/pre-receive '[ -e raced ] || { touch raced; exit 1; }'
+  expect_exit 0 run_ci history
+  set_flaw wrong
+  expect_exit 3 run_ci history
+  [[ -s results/history.html ]] || fail "no trend page"
+  [[ -z $(git -C checkout status --porcelain) ]] || fail "the checkout has changed"
+
+  git clone --quiet --branch warpgauge-history author history
+  [[ $(git -C history rev-list --count HEAD) == 2 ]] || fail "expected a commit for each run"
+  expect_exit 0 warpgauge history show history
+  expect_text output "2 runs"
+  for revision in main main^; do
+    grep -rq --exclude-dir .git "$(git -C author rev-parse "$revision")" history ||
+      fail "the run of $revision is not in the history"
+  done
+}
+
+test_bad_settings_are_named() {
+  make_repository
+  WARPGAUGE_CI_WORKER='' expect_exit 2 run_ci gate
+  expect_text output WARPGAUGE_CI_WORKER
+  WARPGAUGE_CI_BASE=absent expect_exit 2 run_ci gate
+  expect_text output "Cannot fetch the base commit 'absent'"
+  WARPGAUGE_CI_BASE=main expect_exit 2 run_ci gate
+  expect_text output "has no worker 'mine'"
+  WARPGAUGE_CI_HISTORY_BRANCH=main expect_exit 2 run_ci history
+  expect_text output "holds the project's code"
+}
+
+test_the_action_passes_every_input_as_a_variable() {
+  local input
+  ! grep -E '^ +run:.*(\$\{\{|[|>]-?$)' "$SOURCE_DIR/action.yml" || fail "a command is not one fixed line"
+  while read -r input; do
+    expect_text "$SOURCE_DIR/action.yml" "\${{ inputs.$input"
+    expect_text "$SOURCE_DIR/docs/ci.md" "| \`$input\` |"
+  done < <(sed -n '/^inputs:/,/^runs:/s/^  \([a-z-]*\):$/\1/p' "$SOURCE_DIR/action.yml")
+}
+
+# A stand-in for cmake installs the programs that are already built.
+test_warpgauge_is_built_once_and_then_kept() {
+  make_repository
+  PATH=$PWD/bin:${PATH#*:}
+  ! command -v warpgauge || skip "a warpgauge is on PATH"
+  stand_in bin/cmake "case \$1 in
+    --version) echo cmake version 3.25.1 ;;
+    --install) cp -r '$PWD/prefix/.' \"\$4\" ;;
+  esac"
+  stand_in bin/apt-get
+  stand_in bin/id 'echo 0'
+  for _ in first second; do
+    WARPGAUGE_CI_CACHE=$PWD/cache WARPGAUGE_CI_BASE=main expect_exit 2 run_ci gate
+    expect_text output "has no worker"
+  done
+  [[ $(grep -c '^cmake --build' calls) == 1 ]] || fail "$(cat calls)"
+  expect_exit 0 cache/*/bin/warpgauge --version
+}
+
+# actionlint reads an action only as a local one, and then checks a workflow's inputs against it.
+test_the_example_workflow_fits_the_action() {
+  need actionlint git
+  git init --quiet
+  mkdir -p .github/workflows
+  cp "$SOURCE_DIR/action.yml" .
+  sed 's|OWNER/warpgauge@main|./|' "$SOURCE_DIR/examples/workflows/github.yml" >.github/workflows/a.yml
+  expect_exit 0 actionlint
+  sed -i 's/ worker:/ misspelt:/' .github/workflows/a.yml
+  expect_exit 1 actionlint
+}
