@@ -63,7 +63,7 @@ double Timer::elapsed_us(std::size_t first_event) const {
 }
 
 Timings Timer::time(const Work& launch, const Schedule& schedule) {
-  const std::uint64_t commands = 3 + schedule.launches_per_sample * schedule.passes_per_launch;
+  const std::uint64_t commands = 4 + schedule.launches_per_sample * schedule.passes_per_launch;
   const std::uint64_t batch =
       std::clamp<std::uint64_t>(most_commands_per_batch / commands, 1, most_samples_per_batch);
   Timings timings{.gated = schedule.gated};
@@ -80,6 +80,9 @@ void Timer::time_batch(const Work& launch, const Schedule& schedule, std::uint64
     const Gate gate(*this, timings.gated && gates_hold_);
     if (schedule.cache == Cache::hot) call_cuda_kernel(launch);
     for (std::uint64_t sample = 0; sample < samples; ++sample) {
+      // A launch's time depends on its place in the driver's queue, in a cycle of four. Left alone,
+      // a case of two launches a sample would see only the odd places or only the even ones.
+      if (stagger_.below(2) == 1) queue_empty_kernel(queue_);
       if (schedule.cache == Cache::cold) evict();
       record(2 * sample);
       for (std::uint64_t count = 0; count < schedule.launches_per_sample; ++count) {

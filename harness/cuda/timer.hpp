@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/random.hpp"
 #include "cuda/handles.hpp"
 #include "cuda/service_kernels.hpp"
 #include "measure/device.hpp"
@@ -38,6 +39,7 @@ class Timer {
   MappedMemory<GateState> gate_state_ = make_mapped<GateState>();
   std::uint32_t gates_ = 0;
   bool gates_hold_ = true;
+  Random stagger_{0};
   std::vector<Event> events_;
 };
 
