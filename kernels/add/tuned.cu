@@ -1,5 +1,5 @@
-// 16-byte loads and stores, one tile to a block, and as few instructions as can be before the
-// first load.
+// 16-byte loads and stores. A long add is bound by memory; in a short one every instruction before
+// the first load shows, so it has a kernel with no loop and 32-bit indices.
 #include <algorithm>
 
 #include "common/items.hpp"
@@ -11,99 +11,107 @@ namespace {
 
 constexpr int most_items = 4;
 
-// The first `wide_tiles` tiles are made of packs. The elements behind the last whole pack, or all
-// of them if a vector is unaligned, make further tiles, so that no warp waits for memory twice.
-template <typename T>
-struct AddArguments {
-  const T* a;
-  const T* b;
-  T* sums;
-  std::uint64_t packs;
-  std::uint64_t wide_tiles;
-  std::uint64_t tiles;
-  std::uint64_t size;
-};
-
-template <int Items, typename T>
-__device__ void add_wide_tile(const AddArguments<T>& job, std::uint64_t tile) {
-  const std::uint64_t first = tile * blockDim.x * Items + threadIdx.x;
-  Pack<T> a[Items];
-  Pack<T> b[Items];
-#pragma unroll
-  for (int item = 0; item < Items; ++item) {
-    const std::uint64_t at = first + item * blockDim.x;
-    a[item] = load_pack_if(at < job.packs, job.a, at);
-    b[item] = load_pack_if(at < job.packs, job.b, at);
-  }
-#pragma unroll
-  for (int item = 0; item < Items; ++item) {
-    const std::uint64_t at = first + item * blockDim.x;
-    if (at < job.packs) store_pack(job.sums, at, a[item] + b[item]);
-  }
-}
-
+// Any size, alignment and launch shape. `packs` is 0 if a vector is unaligned.
 template <typename T, int Items>
-__global__ void __launch_bounds__(1024, 1) add_wide(const AddArguments<T> job) {
-  // The first tile stands outside the loops, whose set-up would delay its loads. A block beyond
-  // the wide tiles finds no pack in it.
-  add_wide_tile<Items>(job, blockIdx.x);
-  std::uint64_t tile = blockIdx.x;
-  if (tile < job.wide_tiles) {
+__global__ void __launch_bounds__(1024, 1)
+    long_add(const T* a, const T* b, T* sums, std::uint64_t packs, std::uint64_t size) {
 #pragma unroll 1
-    while ((tile += gridDim.x) < job.wide_tiles) add_wide_tile<Items>(job, tile);
+  for (std::uint64_t first = std::uint64_t{blockIdx.x} * blockDim.x * Items + threadIdx.x;
+       first < packs; first += thread_count() * Items) {
+    Pack<T> left[Items];
+    Pack<T> right[Items];
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      const std::uint64_t at = first + item * blockDim.x;
+      left[item] = load_if(at < packs, as_packs(a) + at);
+      right[item] = load_if(at < packs, as_packs(b) + at);
+    }
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      const std::uint64_t at = first + item * blockDim.x;
+      if (at < packs) store(as_packs(sums) + at, left[item] + right[item]);
+    }
   }
 #pragma unroll 1
-  for (; tile < job.tiles; tile += gridDim.x) {
-    const std::uint64_t i =
-        job.packs * Pack<T>::width + (tile - job.wide_tiles) * blockDim.x + threadIdx.x;
-    if (i < job.size) job.sums[i] = job.a[i] + job.b[i];
+  for (std::uint64_t i = packs * Pack<T>::width + thread_index(); i < size; i += thread_count()) {
+    sums[i] = a[i] + b[i];
+  }
+}
+
+// One `Word` of aligned vectors a thread. The elements behind the last whole word have a block of
+// their own, so that no warp waits for memory twice.
+template <typename T, typename Word>
+__global__ void __launch_bounds__(short_block)
+    short_add(const T* a, const T* b, T* sums, unsigned size) {
+  using Elements = Pack<T, sizeof(Word) / sizeof(T)>;
+  const auto load = [](const T* vector, unsigned at) {
+    return same_bits<Elements>(__ldg(reinterpret_cast<const Word*>(vector) + at));
+  };
+  const unsigned words = size / Elements::width;
+  const unsigned at = blockIdx.x * short_block + threadIdx.x;
+  if (at < words) {
+    reinterpret_cast<Word*>(sums)[at] = same_bits<Word>(load(a, at) + load(b, at));
+  } else if (Elements::width > 1 && blockIdx.x * short_block >= words) {
+    const unsigned i = words * Elements::width + threadIdx.x;
+    if (i < size) sums[i] = a[i] + b[i];
   }
 }
 
 template <typename T>
-struct TunedAdd {
-  static std::uint64_t items_of(const Problem& problem) {
-    return std::max<std::uint64_t>(problem.items, 1);
-  }
-
-  static std::uint64_t block_of(const Problem& problem) {
-    if (problem.block != 0) return problem.block;
-    const std::uint64_t packs = problem.size / Pack<T>::width;
-    const std::uint64_t per_multiprocessor = packs / problem.device.multiprocessors;
-    if (per_multiprocessor < 64) return 128;
-    return per_multiprocessor < 1024 ? 256 : 1024;
-  }
-
-  static AddArguments<T> tiling(const Problem& problem, bool aligned) {
-    const std::uint64_t block = block_of(problem);
-    AddArguments<T> job{.packs = aligned ? problem.size / Pack<T>::width : 0, .size = problem.size};
-    job.wide_tiles = ceil_div(ceil_div(job.packs, items_of(problem)), block);
-    job.tiles = job.wide_tiles + ceil_div(job.size - job.packs * Pack<T>::width, block);
-    return job;
-  }
-
-  static auto kernel_for(const Problem& problem) {
-    return with_items<most_items>(
-        items_of(problem),
-        []<int Items>(std::integral_constant<int, Items>) { return &add_wide<T, Items>; });
-  }
-
+class TunedAdd {
+ public:
   static Plan plan(const Problem& problem) {
-    if (!has_kernel_for_items(items_of(problem), most_items)) {
-      return refuse_items(problem.items, most_items);
+    const std::uint64_t items = std::max<std::uint64_t>(problem.items, 1);
+    if (!has_kernel_for_items(items, most_items)) return refuse_items(items, most_items);
+    if (is_short(problem)) {
+      const std::uint64_t width = (is_tiny(problem) ? sizeof(Narrow) : sizeof(uint4)) / sizeof(T);
+      const std::uint64_t grid =
+          ceil_div(problem.size / width, short_block) + (problem.size % width != 0 ? 1 : 0);
+      return {.passes = {pass_of(short_kernel(problem), grid, short_block)}};
     }
-    const std::uint64_t tiles = std::min<std::uint64_t>(tiling(problem, true).tiles, INT32_MAX);
-    const std::uint64_t grid = problem.grid != 0 ? problem.grid : tiles;
-    return {.passes = {pass_of(kernel_for(problem), grid, block_of(problem))}};
+    const std::uint64_t packs = problem.size / Pack<T>::width;
+    const std::uint64_t block = problem.block != 0 ? problem.block : 1024;
+    const std::uint64_t tiles =
+        std::clamp<std::uint64_t>(ceil_div(packs, items * block), 1, INT32_MAX);
+    return {
+        .passes = {pass_of(long_kernel(problem), problem.grid != 0 ? problem.grid : tiles, block)}};
   }
 
   static void enqueue(const Call& call) {
-    AddArguments<T> job = tiling(call.problem, inputs_are_aligned(call, sizeof(Pack<T>)) &&
-                                                   is_aligned(call.output_data, sizeof(Pack<T>)));
-    job.a = call.input<T>(0);
-    job.b = call.input<T>(1);
-    job.sums = call.output<T>();
-    launch(call, 0, kernel_for(call.problem), job);
+    const std::uint64_t size = call.problem.size;
+    const bool aligned =
+        inputs_are_aligned(call, sizeof(Pack<T>)) && is_aligned(call.output_data, sizeof(Pack<T>));
+    if (aligned && is_short(call.problem)) {
+      launch(call, 0, short_kernel(call.problem), call.input<T>(0), call.input<T>(1),
+             call.output<T>(), static_cast<unsigned>(size));
+    } else {
+      launch(call, 0, long_kernel(call.problem), call.input<T>(0), call.input<T>(1),
+             call.output<T>(), aligned ? size / Pack<T>::width : 0, size);
+    }
+  }
+
+ private:
+  using Narrow = std::conditional_t<sizeof(T) == 8, uint2, unsigned>;
+
+  static std::uint64_t bytes_per_multiprocessor(const Problem& problem) {
+    return problem.size * sizeof(T) / problem.device.multiprocessors;
+  }
+
+  static bool is_tiny(const Problem& problem) { return bytes_per_multiprocessor(problem) <= 2048; }
+
+  static bool is_short(const Problem& problem) {
+    return (problem.block == 0 || problem.block == short_block) && problem.grid == 0 &&
+           problem.items <= 1 && bytes_per_multiprocessor(problem) <= 512U << 10U;
+  }
+
+  static auto short_kernel(const Problem& problem) {
+    return is_tiny(problem) ? &short_add<T, Narrow> : &short_add<T, uint4>;
+  }
+
+  static auto long_kernel(const Problem& problem) {
+    return with_items<most_items>(problem.items, []<int Items>(std::integral_constant<int, Items>) {
+      return &long_add<T, Items>;
+    });
   }
 };
 

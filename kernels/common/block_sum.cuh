@@ -5,6 +5,9 @@ namespace warpgauge {
 
 inline constexpr unsigned warp_size = 32;
 
+// The most additions that a value goes through in a block's or a cluster's sum.
+inline constexpr unsigned deepest_block_sum = 14;
+
 // Lane 0 gets the sum over the warp's first `lanes` lanes, all of which must call.
 template <typename Value>
 __device__ Value warp_sum(Value value, unsigned lanes = warp_size) {
@@ -17,6 +20,15 @@ __device__ Value warp_sum(Value value, unsigned lanes = warp_size) {
   return value;
 }
 
+template <unsigned Count, typename Value>
+__device__ Value pairwise_sum(const Value* values) {
+  if constexpr (Count == 1) {
+    return values[0];
+  } else {
+    return pairwise_sum<Count / 2>(values) + pairwise_sum<Count - Count / 2>(values + Count / 2);
+  }
+}
+
 // The block's size: `Block` where it is known at compile time, which 0 says it is not.
 template <unsigned Block>
 __device__ unsigned block_size() {
@@ -26,7 +38,7 @@ __device__ unsigned block_size() {
 // Thread 0 gets the sum over the block. At most one call in a kernel's run.
 template <unsigned Block, typename Value>
 __device__ Value block_sum(Value value) {
-  __shared__ Value warp_sums[warp_size];
+  __shared__ __align__(16) Value warp_sums[warp_size];
   const unsigned threads = block_size<Block>();
   const unsigned warp = threadIdx.x / warp_size;
   const unsigned warps = (threads + warp_size - 1) / warp_size;
@@ -34,18 +46,14 @@ __device__ Value block_sum(Value value) {
                                    : warp_sum(value, min(warp_size, threads - warp * warp_size));
   if (threadIdx.x % warp_size == 0) warp_sums[warp] = value;
   __syncthreads();
-  if (warp != 0) return value;
 
   if constexpr (Block != 0) {
     // A few values are added sooner by one thread than by five dependent shuffles.
-    value = warp_sums[0];
-#pragma unroll
-    for (unsigned w = 1; w < Block / warp_size; ++w) value += warp_sums[w];
-    return value;
-  } else if (warps > 1) {
+    return pairwise_sum<Block / warp_size>(warp_sums);
+  } else {
+    if (warp != 0 || warps == 1) return value;
     return warp_sum(threadIdx.x < warps ? warp_sums[threadIdx.x] : Value{});
   }
-  return value;
 }
 
 }  // namespace warpgauge

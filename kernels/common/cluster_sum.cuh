@@ -15,14 +15,14 @@ inline constexpr unsigned largest_cluster = 16;
 
 #if __CUDA_ARCH__ >= 900
 
-// Lives in shared memory. The grid is one cluster.
+// Lives in shared memory. The grid is one cluster, of `blocks` blocks.
 template <typename Value, unsigned Block>
 class ClusterSum {
  public:
   // Every thread calls this first, so that the blocks meet while their loads are under way.
-  __device__ void open() {
+  __device__ void open(unsigned blocks) {
     if (threadIdx.x == 0) {
-      const unsigned expected_bytes = gridDim.x * warps * sizeof(Value);
+      const unsigned expected_bytes = blocks * warps * sizeof(Value);
       asm volatile(
           "mbarrier.init.shared.b64 [%0], 1;"
           "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;"
@@ -33,7 +33,7 @@ class ClusterSum {
   }
 
   // Every thread brings its value, and the first block stores the total.
-  __device__ void close(Value value, Value* total) {
+  __device__ void close(Value value, unsigned blocks, Value* total) {
     value = warp_sum(value);
     asm volatile("barrier.cluster.wait;" ::: "memory");
     if (threadIdx.x % warp_size == 0) send(value, blockIdx.x * warps + threadIdx.x / warp_size);
@@ -43,7 +43,7 @@ class ClusterSum {
     value = Value{};
 #pragma unroll
     for (unsigned first = 0; first < largest_cluster * warps; first += warp_size) {
-      if (first + threadIdx.x < gridDim.x * warps) value += warp_sums_[first + threadIdx.x];
+      if (first + threadIdx.x < blocks * warps) value += warp_sums_[first + threadIdx.x];
     }
     value = warp_sum(value);
     if (threadIdx.x == 0) *total = value;

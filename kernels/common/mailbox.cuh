@@ -21,24 +21,23 @@ class alignas(2 * sizeof(Value)) Mailbox {
     for (int p = 0; p < part_count; ++p) words_[p] = full | parts[p];
   }
 
-  // Waits for the value, and leaves the mailbox empty for the next launch.
-  __device__ Value take() {
+  // Whether the value has arrived. If not, `value` is left meaningless.
+  __device__ bool peek(Value& value) const {
     std::uint32_t parts[part_count];
-    std::uint64_t arrived = 0;
-    do {
-      arrived = full;
+    std::uint64_t arrived = full;
 #pragma unroll
-      for (int p = 0; p < part_count; ++p) {
-        const std::uint64_t word = words_[p];
-        parts[p] = static_cast<std::uint32_t>(word);
-        arrived &= word;
-      }
-    } while (arrived == 0);
+    for (int p = 0; p < part_count; ++p) {
+      const std::uint64_t word = words_[p];
+      parts[p] = static_cast<std::uint32_t>(word);
+      arrived &= word;
+    }
+    memcpy(&value, parts, sizeof value);
+    return arrived != 0;
+  }
+
+  __device__ void clear() {
 #pragma unroll
     for (int p = 0; p < part_count; ++p) words_[p] = 0;
-    Value value;
-    memcpy(&value, parts, sizeof value);
-    return value;
   }
 
  private:
@@ -47,5 +46,33 @@ class alignas(2 * sizeof(Value)) Mailbox {
 
   volatile std::uint64_t words_[part_count];
 };
+
+// Waits for this thread's share of the mailboxes, every `step`th, and returns their sum. It leaves
+// them empty for the next launch. `Batch` are looked at together, since each look is a trip to L2.
+template <unsigned Batch, typename Value>
+__device__ Value take_share(Mailbox<Value>* mailboxes, unsigned count, unsigned step) {
+  Value sum{};
+#pragma unroll 1
+  for (unsigned first = threadIdx.x; first < count; first += Batch * step) {
+    Value values[Batch]{};
+    bool arrived = false;
+    while (!arrived) {
+      arrived = true;
+#pragma unroll
+      for (unsigned b = 0; b < Batch; ++b) {
+        // A place past the end looks at the first again, which keeps the loads free of branches.
+        const unsigned at = first + b * step < count ? first + b * step : first;
+        arrived &= mailboxes[at].peek(values[b]);
+      }
+    }
+#pragma unroll
+    for (unsigned b = 0; b < Batch; ++b) {
+      if (first + b * step >= count) continue;
+      sum += values[b];
+      mailboxes[first + b * step].clear();
+    }
+  }
+  return sum;
+}
 
 }  // namespace warpgauge

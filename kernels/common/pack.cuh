@@ -22,18 +22,28 @@ WARPGAUGE_HOST_DEVICE To same_bits(const From& from) {
   return to;
 }
 
+template <typename T>
+__device__ const Pack<T>* as_packs(const T* vector) {
+  return reinterpret_cast<const Pack<T>*>(vector);
+}
+
+template <typename T>
+__device__ Pack<T>* as_packs(T* vector) {
+  return reinterpret_cast<Pack<T>*>(vector);
+}
+
 // Zeros unless `wanted`. Cache hints that bypass L1 or evict early made hot data slower, so this is
 // a plain read-only load.
 template <typename T>
-__device__ Pack<T> load_pack_if(bool wanted, const T* vector, std::uint64_t pack) {
+__device__ Pack<T> load_if(bool wanted, const Pack<T>* address) {
   uint4 bits{};
-  if (wanted) bits = __ldg(reinterpret_cast<const uint4*>(vector) + pack);
+  if (wanted) bits = __ldg(reinterpret_cast<const uint4*>(address));
   return same_bits<Pack<T>>(bits);
 }
 
 template <typename T>
-__device__ void store_pack(T* vector, std::uint64_t pack, const Pack<T>& value) {
-  reinterpret_cast<uint4*>(vector)[pack] = same_bits<uint4>(value);
+__device__ void store(Pack<T>* address, const Pack<T>& value) {
+  *reinterpret_cast<uint4*>(address) = same_bits<uint4>(value);
 }
 
 template <typename T, int Width>

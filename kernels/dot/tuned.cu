@@ -1,6 +1,6 @@
 // A dot product is a sum whose terms are products.
 #include "common/tuned_variant.hpp"
-#include "sum/tuned.cuh"
+#include "sum/tuned_launch.cuh"
 
 namespace warpgauge {
 namespace {

@@ -1,5 +1,5 @@
 #include "common/tuned_variant.hpp"
-#include "sum/tuned.cuh"
+#include "sum/tuned_launch.cuh"
 
 namespace warpgauge {
 namespace {

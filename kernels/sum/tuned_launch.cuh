@@ -1,0 +1,91 @@
+// The host side of the tuned sum: from a shape to a kernel and its arguments.
+#pragma once
+
+#include "common/items.hpp"
+#include "sum/tuned.cuh"
+
+namespace warpgauge {
+
+template <typename T, int Vectors>
+class TunedSum {
+ public:
+  static Plan plan(const Problem& problem) {
+    const SumShape shape = shape_of(problem);
+    if (!has_kernel_for_items(shape.items, most_items))
+      return refuse_items(shape.items, most_items);
+    // Unaligned vectors make the longest chain: a thread adds all of its elements in turn.
+    const std::uint64_t chain = ceil_div(problem.size, shape.workers * shape.block);
+    const std::uint64_t collected = ceil_div(shape.workers, shape.block);
+    return {
+        .passes = {shape.is_short ? pass_of(short_kernel(shape), grid_of(shape), shape.block)
+                                  : pass_of(long_kernel(shape), grid_of(shape), shape.block)},
+        .scratch_bytes = shape.workers * sizeof(Mailbox<Accumulator<T>>),
+        .depth = chain + Pack<T>::width + shape.items + collected + 2 * deepest_block_sum,
+    };
+  }
+
+  static void prepare(const Call& call) {
+    check_cuda(cudaMemsetAsync(call.scratch_data, 0, call.plan.scratch_bytes, stream_of(call)));
+    if (shape_of(call.problem).meeting == Meeting::cluster) {
+      check_cuda(cudaFuncSetAttribute(call.plan.passes[0].function,
+                                      cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
+    }
+  }
+
+  static void enqueue(const Call& call) {
+    SumShape shape = shape_of(call.problem);
+    const bool aligned = inputs_are_aligned(call, sizeof(Pack<T>));
+    if (!aligned && shape.meeting == Meeting::cluster) shape.meeting = Meeting::mailboxes;
+
+    cudaLaunchAttribute cluster{.id = cudaLaunchAttributeClusterDimension};
+    cluster.val.clusterDim = {static_cast<unsigned>(shape.workers), 1, 1};
+    const cudaLaunchConfig_t config{.gridDim = to_cuda({grid_of(shape)}),
+                                    .blockDim = to_cuda({shape.block}),
+                                    .stream = stream_of(call),
+                                    .attrs = &cluster,
+                                    .numAttrs = shape.meeting == Meeting::cluster ? 1U : 0U};
+    if (shape.is_short && aligned) {
+      check_cuda(cudaLaunchKernelEx(&config, short_kernel(shape), job_of<unsigned>(call, shape)));
+    } else {
+      const std::uint64_t wide_packs = aligned ? call.problem.size / Pack<T>::width : 0;
+      check_cuda(cudaLaunchKernelEx(&config, long_kernel(shape), job_of<std::uint64_t>(call, shape),
+                                    wide_packs));
+    }
+  }
+
+ private:
+  static constexpr int most_items = most_sum_items(Vectors);
+
+  static SumShape shape_of(const Problem& problem) {
+    return choose_sum_shape(problem, std::max<std::uint64_t>(problem.size / Pack<T>::width, 1),
+                            Vectors);
+  }
+
+  static std::uint64_t grid_of(const SumShape& shape) {
+    return shape.workers + (shape.meeting == Meeting::mailboxes ? 1 : 0);
+  }
+
+  static auto short_kernel(const SumShape& shape) {
+    return with_items<most_items>(shape.items, [&]<int Items>(std::integral_constant<int, Items>) {
+      if (shape.meeting == Meeting::one_block)
+        return &short_sum<T, Vectors, Items, Meeting::one_block>;
+      if (shape.meeting == Meeting::cluster) return &short_sum<T, Vectors, Items, Meeting::cluster>;
+      return &short_sum<T, Vectors, Items, Meeting::mailboxes>;
+    });
+  }
+
+  static auto long_kernel(const SumShape& shape) {
+    return with_items<most_items>(shape.items, []<int Items>(std::integral_constant<int, Items>) {
+      return &long_sum<T, Vectors, Items>;
+    });
+  }
+
+  template <typename Index>
+  static SumJob<T, Vectors, Index> job_of(const Call& call, const SumShape& shape) {
+    return {Terms<T, Vectors>::of(call), call.output<Accumulator<T>>(),
+            call.scratch<Mailbox<Accumulator<T>>>(), static_cast<Index>(call.problem.size),
+            static_cast<unsigned>(shape.workers)};
+  }
+};
+
+}  // namespace warpgauge
