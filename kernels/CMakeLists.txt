@@ -11,3 +11,7 @@ endif()
 add_library(warpgauge_kernels OBJECT ${sources} ${cuda_sources})
 target_link_libraries(warpgauge_kernels PUBLIC warpgauge_contract ${CMAKE_DL_LIBS})
 warpgauge_warnings(warpgauge_kernels)
+
+if(WARPGAUGE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,138 @@
+// What the command makes of faulty CUDA kernels, and of environments that disturb timing.
+#include "faulty_run.hpp"
+#include "report/figures.hpp"
+#include "testing/gpu.hpp"
+
+namespace warpgauge::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+class GpuFaults : public GpuTest {
+ protected:
+  static int attribute(cudaDeviceAttr which) {
+    int value = 0;
+    cudaDeviceGetAttribute(&value, which, 0);
+    return value;
+  }
+
+  FaultyRun faulty{"0"};
+};
+
+TEST_F(GpuFaults, ALengthInHostMemoryIsAnIllegalAddress) {
+  if (attribute(cudaDevAttrPageableMemoryAccess) != 0)
+    GTEST_SKIP() << "this GPU can read host memory";
+  faulty.expect_one_lost("sum", "foreign_length", "crashed", "cudaErrorIllegalAddress");
+}
+
+TEST_F(GpuFaults, AKernelThatNeverRunsLeavesItsOutputUnwritten) {
+  faulty.expect_one_lost("add", "never_runs", "wrong_result", "The output was never written");
+}
+
+TEST_F(GpuFaults, ADotThatReadsOutOfBoundsIsWrong) {
+  faulty.expect_one_lost("dot3", "out_of_bounds", "wrong_result", "expected");
+}
+
+TEST_F(GpuFaults, ResettingTheDeviceCostsOneCase) {
+  faulty.expect_one_lost("dot3", "resets_the_device", "crashed", "");
+}
+
+TEST_F(GpuFaults, AKernelForAnotherArchitectureIsNamedAsThat) {
+  if (attribute(cudaDevAttrComputeCapabilityMajor) == 7) GTEST_SKIP() << "it is built for this GPU";
+  faulty.expect_one_lost("sum", "other_architecture", "unsupported",
+                         "built for another architecture only", 0);
+}
+
+TEST_F(GpuFaults, ALengthThatWasNeverAllocatedGetsNoTime) {
+  faulty.expect_one_lost("add", "unallocated_length", "crashed", "cudaErrorIllegalAddress");
+}
+
+TEST_F(GpuFaults, ADeviceAssertCostsOneCase) {
+  faulty.expect_one_lost("sum", "asserts", "crashed", "cudaErrorAssert");
+}
+
+TEST_F(GpuFaults, AnEndlessKernelTimesOut) {
+  faulty.expect_one_lost("sum", "endless", "timeout", "", 3, "1.5");
+}
+
+TEST_F(GpuFaults, RunningOutOfMemoryIsNoFailure) {
+  faulty.expect_one_lost("sum", "greedy", "out_of_memory", "needs 1 PiB", 0);
+}
+
+TEST_F(GpuFaults, ALaunchOutsideThePlanIsALaunchError) {
+  faulty.expect_one_lost("add", "undeclared_shape", "launch_error", "CUDA refused a launch");
+}
+
+TEST_F(GpuFaults, EveryPassIsCheckedBeforeAnyRuns) {
+  faulty.expect_one_lost("sum", "illegal_second_pass", "unsupported",
+                         "Pass 2 of 2: 1048576 bytes of dynamic shared memory", 0);
+}
+
+TEST_F(GpuFaults, TooManyRegistersAreRefusedBeforeLaunch) {
+  faulty.run({{"--variants", "many_registers"}, {"--blocks", "256,512"}});
+  const std::vector<CaseResult> results = faulty.of("many_registers");
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_EQ(name_of(results[0].status), "ok") << results[0].reason;
+  EXPECT_EQ(name_of(results[1].status), "unsupported");
+  EXPECT_THAT(results[1].reason, HasSubstr("512 threads of 156 registers"));
+  EXPECT_THAT(results[1].reason, HasSubstr("384 threads or fewer"));
+  EXPECT_EQ(faulty.outcome.exit_code, 0);
+}
+
+TEST_F(GpuFaults, AHotCaseInL2IsMarkedAndNotClamped) {
+  faulty.run({{"--ops", "add"},
+              {"--variants", "tuned"},
+              {"--types", "f32"},
+              {"--sizes", "2^20"},
+              {"--blocks", "auto"}});
+  const DeviceDescription& device = faulty.report.device;
+  if (device.l2_bytes < 12U << 20U) GTEST_SKIP() << "the L2 is smaller than the case";
+  const CaseFigures figures =
+      case_figures(faulty.report.cases.at(0), device, {}).value_or(CaseFigures{});
+  EXPECT_TRUE(figures.fits_in_l2);
+  EXPECT_NEAR(figures.percent_of_peak.value_or(0),
+              100 * (12U << 20U) / 1e3 / figures.median_us / device.peak_gb_per_s.value_or(1),
+              1e-6);
+  EXPECT_THAT(faulty.outcome.out, HasSubstr("2^20*"));
+}
+
+TEST_F(GpuFaults, LazyLoadingDoesNotHangBehindTheGate) {
+  faulty.box.set_variable("CUDA_MODULE_LOADING", "LAZY");
+  faulty.run({{"--variants", "naive,tree,cub,tuned"}, {"--cache", "cold,hot"}});
+  EXPECT_EQ(faulty.outcome.exit_code, 0);
+  for (const CaseResult& result : faulty.report.cases)
+    EXPECT_TRUE(result.rounds.at(0).gated) << result.name;
+}
+
+TEST_F(GpuFaults, BlockingLaunchesAreMeasuredAndFlagged) {
+  faulty.box.set_variable("CUDA_LAUNCH_BLOCKING", "1");
+  faulty.run({{"--variants", "tree,cub"}});
+  EXPECT_EQ(faulty.outcome.exit_code, 0);
+  for (const CaseResult& result : faulty.report.cases)
+    EXPECT_FALSE(result.rounds.at(0).gated) << result.name;
+  EXPECT_THAT(faulty.outcome.err, HasSubstr("CUDA_LAUNCH_BLOCKING makes every launch wait"));
+}
+
+TEST_F(GpuFaults, AKernelThatSynchronisesIsMeasuredAndFlagged) {
+  faulty.expect_one_lost("sum", "synchronises", "ok", "", 0);
+  EXPECT_FALSE(faulty.of("synchronises").at(0).rounds.at(0).gated);
+  for (const CaseResult& result : faulty.of("tree")) EXPECT_TRUE(result.rounds.at(0).gated);
+}
+
+TEST_F(GpuFaults, JitRunsThePtxAndSaysSo) {
+  const Outcome outcome =
+      faulty.box.warpgauge({"run", "--jit", "--ops", "sum", "--variants", "tree", "--types", "f32",
+                            "--sizes", "1000", "--rounds", "1", "--out", "jit.json"});
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_EQ(load_report(faulty.box.path("jit.json")).software.code, "ptx");
+}
+
+TEST_F(GpuFaults, HiddenGpusAreNamedAsThat) {
+  faulty.box.set_variable("CUDA_VISIBLE_DEVICES", "");
+  const Outcome outcome = faulty.box.warpgauge({"run", "--device", "all"});
+  EXPECT_EQ(outcome.exit_code, 5);
+  EXPECT_THAT(outcome.err, HasSubstr("CUDA_VISIBLE_DEVICES"));
+}
+
+}  // namespace
+}  // namespace warpgauge::testing

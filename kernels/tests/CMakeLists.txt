@@ -1,0 +1,12 @@
+# The same tests hold the CPU's kernels and the GPU's to the same answers.
+add_library(warpgauge_kernel_checks OBJECT device_test.cpp mutation_test.cpp results_test.cpp)
+target_link_libraries(warpgauge_kernel_checks PUBLIC warpgauge_measure warpgauge_testing)
+target_compile_options(warpgauge_kernel_checks PRIVATE -O0)
+warpgauge_warnings(warpgauge_kernel_checks)
+
+warpgauge_tests(kernels SOURCES on_cpu.cpp small_floats_test.cpp tuned_shape_test.cpp
+                LINK warpgauge_kernel_checks warpgauge_kernels warpgauge_host)
+if(WARPGAUGE_HAS_CUDA)
+  warpgauge_tests(kernels-gpu SOURCES on_gpu.cpp mutants.cu bare_gpu_test.cpp LABEL gpu
+                  LINK warpgauge_kernel_checks warpgauge_kernels warpgauge_cuda)
+endif()

@@ -1,0 +1,72 @@
+#include "device_test.hpp"
+
+#include "core/values.hpp"
+#include "measure/registry.hpp"
+
+namespace warpgauge::testing {
+
+std::vector<CaseId> OnDevice::cases(const std::string& op, Type type, std::uint64_t size,
+                                    const std::vector<std::uint64_t>& blocks) {
+  const Sweep sweep{{op}, {}, {type}, {size}, blocks, {automatic}, {automatic}, {Cache::hot}};
+  std::vector<CaseId> ids = select_cases(sweep, registered_offers(), GetParam().backend).cases;
+  // cuBLAS is optional.
+  std::erase_if(ids, [](const CaseId& id) {
+    return id.variant == "cublas" &&
+           !find_kernel(Backend::cuda, id).plan(problem_of(id, {})).refusal.empty();
+  });
+  EXPECT_GE(ids.size(), 3U);
+  return ids;
+}
+
+std::vector<Exact> OnDevice::compute(const CaseId& id, const std::vector<Vector>& inputs,
+                                     bool in_place) {
+  const Kernel& kernel = find_kernel(GetParam().backend, id);
+  const Operation& operation = find_operation(id.op);
+  const Problem problem = problem_of(id, device().info());
+  const Plan plan = kernel.plan(problem);
+  EXPECT_EQ(plan.refusal + device().check_launches(plan.passes).refusal, "");
+
+  Workspace workspace(device(), operation, id.type, problem, plan);
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    std::byte* const data = workspace.input(index).data;
+    const auto fill = [&](std::uint64_t first, std::uint64_t count, double value) {
+      device().fill({{data + first * size_bytes(id.type),
+                      count,
+                      {id.type, Pattern::constant, bits_of(id.type, value)}}});
+    };
+    const std::vector<double>& tail = inputs[index].tail;
+    fill(0, id.size, inputs[index].fill);
+    for (std::size_t at = 0; at < tail.size(); ++at) fill(id.size - tail.size() + at, 1, tail[at]);
+  }
+  workspace.clear_output();
+  Call call = workspace.next_call();
+  if (in_place) call.output_data = workspace.input(0).data;
+  device().run([&] {
+    if (kernel.prepare != nullptr) kernel.prepare(call);
+    kernel.enqueue(call);
+  });
+
+  const Type type = result_type(operation.form, id.type);
+  std::vector<Exact> values(operation.form == Form::elementwise ? id.size : 1);
+  std::vector<std::byte> bytes(values.size() * size_bytes(type));
+  device().copy(bytes.data(), call.output_data, bytes.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = value_of(type, bits_at(bytes.data(), type, i));
+  return values;
+}
+
+CaseResult OnDevice::measure(const CaseId& id, const MeasureSettings& settings) {
+  return measure(find_kernel(GetParam().backend, id), id, settings);
+}
+
+CaseResult OnDevice::measure(const Kernel& kernel, const CaseId& id,
+                             const MeasureSettings& settings) {
+  return measure_case(device(), kernel, id, settings, references_[settings.seed]).result;
+}
+
+void OnDevice::expect_total(const std::vector<CaseId>& ids, const std::vector<Vector>& inputs,
+                            Exact total) {
+  for (const CaseId& id : ids) EXPECT_EQ(compute(id, inputs).at(0), total) << case_name(id);
+}
+
+}  // namespace warpgauge::testing
