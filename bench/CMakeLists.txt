@@ -8,4 +8,7 @@ warpgauge_warnings(warpgauge)
 
 include(${PROJECT_SOURCE_DIR}/cmake/worker.cmake)
 add_subdirectory(worker)
+if(WARPGAUGE_HAS_CUDA AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(peers)
+endif()
 add_subdirectory(tests)
