@@ -51,7 +51,7 @@ std::string cell_html(const CaseView& view, double best_us) {
       R"(<td{} style="--share:{:.2f}" title="{}, {} of the best speed">{}</td>)",
       figures.median_us == best_us ? R"( class="best")" : "", share * share * share,
       format_time(figures.median_us), format_percent(share),
-      figures.gb_per_s ? format_figure(*figures.gb_per_s) : format_time(figures.median_us));
+      figures.gb_per_s ? format_figure(figures.gb_per_s) : format_time(figures.median_us));
 }
 
 std::string row_html(std::uint64_t size, const Cells& cells, const HeatMap& map) {

@@ -18,9 +18,8 @@ constexpr bool is_continuation(unsigned char byte) { return (byte & 0xc0U) == 0x
 template <typename Number>
 std::optional<Number> whole_number(std::string_view digits, int base = 10) {
   Number number = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number, base);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), number, base);
+  if (error != std::errc() || stop != digits.end()) return std::nullopt;
   return number;
 }
 
@@ -259,7 +258,7 @@ class Parser {
       if (const auto negative = whole_number<std::int64_t>(digits)) return *negative;
     }
     double real = 0;
-    if (std::from_chars(digits.data(), digits.end(), real).ec == std::errc()) return real;
+    if (std::from_chars(digits.begin(), digits.end(), real).ec == std::errc()) return real;
     return std::strtod(std::string(digits).c_str(), nullptr);  // out of range: infinity or 0
   }
 
