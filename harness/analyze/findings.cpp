@@ -51,8 +51,12 @@ std::string scope_of(const Cases& cases, const Indices& members) {
   const auto span_of = [](const std::set<std::uint64_t>& values, auto format) {
     return format(*values.begin()) + (values.size() > 1 ? ".." + format(*values.rbegin()) : "");
   };
+  std::vector<std::string> block_names;
+  const bool has_automatic = blocks.erase(automatic) > 0;
+  if (!blocks.empty()) block_names.push_back(span_of(blocks, block_name));
+  if (has_automatic) block_names.push_back(block_name(automatic));
   return fmt::format("{} n={} block={} {}", join({types.begin(), types.end()}, ","),
-                     span_of(sizes, format_size), span_of(blocks, block_name),
+                     span_of(sizes, format_size), join(block_names, ","),
                      join({caches.begin(), caches.end()}, ","));
 }
 

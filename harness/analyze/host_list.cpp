@@ -45,7 +45,7 @@ std::vector<std::string> load_host_list(const std::filesystem::path& path) {
   for (const std::string& line : split(to_utf8(read_file(path, limit_bytes)), '\n')) {
     ++number;
     const std::string host(trim(std::string_view(line).substr(0, line.find('#'))));
-    if (host.find_first_of("[], \t") != std::string::npos) {
+    if (host.find_first_of("[], \t\r") != std::string::npos) {
       throw InputError(
           fmt::format("{}: line {}: '{}' is not one host name. Write one name a line, as "
                       "`scontrol show hostnames` does.",

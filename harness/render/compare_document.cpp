@@ -261,7 +261,7 @@ Document compare_document(const Comparison& comparison) {
                     result_sections(comparison, /*with_means=*/true)};
   if (comparison.typical_detectable) {
     document.summary.push_back(
-        fmt::format("An undecided case would typically have shown a change of {} or more",
+        fmt::format("In a typical undecided case, a change of less than {} could not be seen",
                     format_percent(*comparison.typical_detectable)));
   }
   if (!comparison.procedure.empty()) document.summary.push_back(comparison.procedure);

@@ -28,6 +28,7 @@ std::string gpus_plot(const FleetComparison& fleet) {
                     verdict_pen(gpu.verdict),
                     format_change(*gpu.mean_ratio) + ", " + std::string(name_of(gpu.verdict))});
   }
+  std::ranges::stable_sort(rows, std::greater(), &IntervalRow::value);
   return plot_section("The GPUs that slowed most",
                       "New time against base time, as the geometric mean of each GPU's cases.",
                       std::move(rows), fleet.models.front().threshold);
