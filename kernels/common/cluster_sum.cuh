@@ -8,10 +8,9 @@
 
 #include "common/block_sum.cuh"
 #include "common/pack.cuh"
+#include "common/tuned_variant.hpp"
 
 namespace warpgauge {
-
-inline constexpr unsigned largest_cluster = 16;
 
 #if __CUDA_ARCH__ >= 900
 
@@ -83,7 +82,7 @@ class ClusterSum {
     while (done == 0) {
       asm volatile(
           "{ .reg .pred p;"
-          "mbarrier.try_wait.parity.shared.b64 p, [%1], 0;"
+          "mbarrier.try_wait.parity.acquire.cluster.shared.b64 p, [%1], 0;"
           "selp.u32 %0, 1, 0, p; }"
           : "=r"(done)
           : "r"(shared_address(&arrivals_))

@@ -57,8 +57,7 @@ class TunedSum {
   static constexpr int most_items = most_sum_items(Vectors);
 
   static SumShape shape_of(const Problem& problem) {
-    return choose_sum_shape(problem, std::max<std::uint64_t>(problem.size / Pack<T>::width, 1),
-                            Vectors);
+    return choose_sum_shape(problem, Pack<T>::width, Vectors);
   }
 
   static std::uint64_t grid_of(const SumShape& shape) {

@@ -22,17 +22,33 @@ struct SumShape {
   Meeting meeting = Meeting::one_block;
 };
 
-inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t packs, int vectors) {
+// `width` is the elements in a pack. The measurements are f32 on an H200, cold, as CUB's time over
+// ours, from
+//   warpgauge run --ops sum,dot --types f32 --variants cub,tuned --blocks auto --items 1,2,4 ...
+//
+//   packs of a vector       choice              measured
+//   fit one block           one block           dot 2^10: 1.34
+//   fit a cluster           the fewest items    sum 2^16: 1.44, against 1.33 through mailboxes
+//   up to 1024 for each SM  4 items, 2 if few   dot 2^18: 1.43, against 1.38 with 2 items
+//   up to 32 tiles an SM    2 items, then 4     sum 2^23: 1.21, against 1.18 with 4 items
+//   more                    blocks of 512       dot 2^26: 1.05, against 1.02 with 1024
+//                           2 items for dot3    dot3 2^26: 1.02, against 0.95 with 4 items
+inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, int vectors) {
   const DeviceInfo& device = problem.device;
-  const auto most_items = static_cast<std::uint64_t>(most_sum_items(vectors));
-  const std::uint64_t most_short_tiles = device.multiprocessors * 32;
-  const bool streams = packs > most_short_tiles * short_block * 4;
+  // Beyond 32 elements a thread, one multiprocessor's arithmetic shows.
+  const auto most_items = std::min<std::uint64_t>(most_sum_items(vectors), 32 / width);
+  const std::uint64_t packs = std::max<std::uint64_t>(problem.size / width, 1);
+  const std::uint64_t most_workers = device.multiprocessors * 32;
+  const bool streams = packs > most_workers * short_block * 4;
 
   SumShape shape;
   shape.block = problem.block != 0 ? problem.block : (streams ? 512 : short_block);
   const bool may_be_short = shape.block == short_block && problem.grid == 0;
+  // A cluster shares one path to memory, which beyond 512 KiB costs more than the mailboxes do.
   const bool may_cluster =
       may_be_short && device.max_cluster_blocks > 1 && packs * vectors <= 32768;
+  const std::uint64_t cluster_blocks =
+      std::min<std::uint64_t>(device.max_cluster_blocks, largest_cluster);
   const auto items_to_fit = [&](std::uint64_t blocks) {
     return std::bit_ceil(ceil_div(packs, blocks * shape.block));
   };
@@ -41,21 +57,20 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t packs, in
     shape.items = problem.items;
   } else if (items_to_fit(1) <= most_items) {
     shape.items = items_to_fit(1);
-  } else if (may_cluster && items_to_fit(device.max_cluster_blocks) <= most_items) {
-    shape.items = items_to_fit(device.max_cluster_blocks);
-  } else if (streams) {
-    shape.items = vectors < 3 ? 4 : 2;
+  } else if (may_cluster && items_to_fit(cluster_blocks) <= most_items) {
+    shape.items = items_to_fit(cluster_blocks);
+  } else if (items_to_fit(device.multiprocessors) <= 4) {
+    shape.items = items_to_fit(ceil_div(device.multiprocessors, 4)) <= 2 ? 2 : 4;
   } else {
-    shape.items =
-        std::clamp<std::uint64_t>(items_to_fit(ceil_div(device.multiprocessors, 2)), 2, 4);
+    shape.items = items_to_fit(most_workers) <= 2 || (streams && vectors == 3) ? 2 : 4;
   }
 
   const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
-  shape.is_short = may_be_short && tiles <= most_short_tiles;
-  shape.workers = problem.grid != 0 ? problem.grid : std::min(tiles, device.multiprocessors * 32);
+  shape.is_short = may_be_short && tiles <= most_workers;
+  shape.workers = problem.grid != 0 ? problem.grid : std::min(tiles, most_workers);
   if (shape.workers == 1) return shape;
-  const bool fits_cluster = may_cluster && shape.workers <= device.max_cluster_blocks;
-  shape.meeting = fits_cluster ? Meeting::cluster : Meeting::mailboxes;
+  shape.meeting =
+      may_cluster && shape.workers <= cluster_blocks ? Meeting::cluster : Meeting::mailboxes;
   return shape;
 }
 

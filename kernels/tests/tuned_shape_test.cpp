@@ -11,7 +11,7 @@ constexpr DeviceInfo large_gpu{.multiprocessors = 132, .max_cluster_blocks = 16}
 
 TEST(TunedShape, GrowsFromOneBlockThroughAClusterToMailboxes) {
   const auto meeting = [](std::uint64_t packs, const DeviceInfo& device) {
-    return choose_sum_shape({.device = device}, packs, 1).meeting;
+    return choose_sum_shape({.size = 4 * packs, .device = device}, 4, 1).meeting;
   };
   EXPECT_EQ(meeting(256, large_gpu), Meeting::one_block);
   EXPECT_EQ(meeting(10'000, large_gpu), Meeting::cluster);
@@ -20,8 +20,8 @@ TEST(TunedShape, GrowsFromOneBlockThroughAClusterToMailboxes) {
 }
 
 TEST(TunedShape, KeepsWhatTheCaseFixes) {
-  const SumShape shape =
-      choose_sum_shape({.block = 100, .grid = 7, .items = 2, .device = large_gpu}, 1'000'000, 2);
+  const SumShape shape = choose_sum_shape(
+      {.size = 4'000'000, .block = 100, .grid = 7, .items = 2, .device = large_gpu}, 4, 2);
   EXPECT_EQ(shape.block, 100U);
   EXPECT_EQ(shape.workers, 7U);
   EXPECT_EQ(shape.items, 2U);
@@ -34,19 +34,21 @@ TEST(TunedShape, AShortShapeCoversItsInputOnAnyDevice) {
   for (int trial = 0; trial < 100'000; ++trial) {
     const DeviceInfo device{.multiprocessors = 1 + random.below(300),
                             .max_cluster_blocks = random.below(17)};
-    const Problem problem{
-        .block = random.below(2) * short_block, .items = random.below(3), .device = device};
-    const std::uint64_t packs = 1 + random.below(2ULL << random.below(36));
+    const Problem problem{.size = 1 + random.below(2ULL << random.below(38)),
+                          .block = random.below(2) * short_block,
+                          .items = random.below(3),
+                          .device = device};
+    const std::uint64_t width = 2U << random.below(3);
     const int vectors = 1 + static_cast<int>(random.below(3));
-    const SumShape shape = choose_sum_shape(problem, packs, vectors);
+    const SumShape shape = choose_sum_shape(problem, width, vectors);
     ASSERT_LE(shape.items, most_sum_items(vectors));
     ASSERT_EQ(shape.meeting == Meeting::one_block, shape.workers == 1);
     if (shape.meeting == Meeting::cluster) {
       ASSERT_TRUE(shape.is_short && shape.workers <= device.max_cluster_blocks);
     }
     if (!shape.is_short) continue;
-    ASSERT_GE(shape.workers * shape.block * shape.items, packs);
-    ASSERT_LT(packs * 8, 1U << 31U);
+    ASSERT_GE(shape.workers * shape.block * shape.items, problem.size / width);
+    ASSERT_LT(problem.size, 1U << 31U);
   }
 }
 
