@@ -1,6 +1,7 @@
 // The `warpgauge` command: parses the command line, runs a subcommand, and maps errors to exit
 // codes.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
 
 #include "cli/command.hpp"
@@ -61,6 +62,10 @@ ExitCode dispatch(int argc, char** argv) {
              "\n\nExit codes: 0 fine, 1 regression or illegal launch, 2 bad usage, input or output,"
              "\n3 wrong result or crash, 4 no verdict, 5 no usable GPU.");
 
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(commands, argv[1], &Command::name) == 0) {
+    throw InputError("there is no command '" + printable(argv[1]) +
+                     "'. Run with --help to see them.");
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -27,7 +27,7 @@ void open_journal(std::optional<Journal>& journal, const JournalContent& so_far,
                   const std::string& out) {
   const fs::path path = journal_path(out);
   const bool is_new = so_far.intact_bytes == 0;
-  const bool replaces = is_new && fs::exists(path);
+  const bool replaces = is_new && fs::exists(path) && !fs::is_empty(path);
   journal.emplace(path, so_far.intact_bytes);
   if (replaces) warn(fmt::format("starting afresh over an unfinished run of {}.", printable(out)));
   if (!is_new) return;
@@ -74,11 +74,12 @@ void present(const Report& report, bool report_takes_stdout) {
 
 ExitCode measure_and_save(const Worker& worker, const Target& target, const JournalContent& so_far,
                           const std::string& out) {
-  const DeviceLock turn(target, inform);
-  const auto start = std::chrono::steady_clock::now();
+  // The journal comes first: it refuses a second run on the same file before that run waits.
   const bool streams = out == "-" || is_stream(out);
   std::optional<Journal> journal;
   if (!streams) open_journal(journal, so_far, out);
+  const DeviceLock turn(target, inform);
+  const auto start = std::chrono::steady_clock::now();
 
   Progress progress;
   Session session(worker, target, so_far.blank,
@@ -110,8 +111,7 @@ ExitCode measure_and_save(const Worker& worker, const Target& target, const Jour
   if (journal && report.complete) journal->remove();
 
   present(report, out == "-" || out == "/dev/stdout");
-  if (!session.device_problem().empty())
-    warn("the device stopped working. " + session.device_problem());
+  if (!session.device_problem().empty()) warn("the run ended early. " + session.device_problem());
   if (!streams) inform("Report: " + printable(out));
   if (journal && !report.complete) {
     if (!journal->problem().empty()) warn(journal->problem());

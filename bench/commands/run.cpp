@@ -2,13 +2,15 @@
 #include <fmt/core.h>
 #include <glob.h>
 
+#include <chrono>
 #include <memory>
-#include <set>
+#include <thread>
 
 #include "cli/measured_run.hpp"
 #include "cli/output.hpp"
 #include "cli/sweep_flags.hpp"
 #include "core/text.hpp"
+#include "core/timestamp.hpp"
 #include "report/anonymize.hpp"
 #include "report/out_template.hpp"
 #include "supervise/interrupt.hpp"
@@ -38,39 +40,46 @@ Report report_for(const Worker& worker, const Target& target, const OptionTexts&
   return report;
 }
 
+// A name with the time in it is never one that another run has taken, even in the same second.
+ExitCode measure_afresh(const Worker& worker, const Target& target, Report blank,
+                        const std::string& pattern) {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
+    throw_if_interrupted();
+    blank.started_at = utc_timestamp_now();
+    const std::string out = expand_out_template(pattern, blank);
+    if (out != "-") require_writable(out);
+    if (pattern.find("{time}") == std::string::npos || claim_report_name(out)) {
+      return measure_and_save(worker, target, {std::move(blank)}, out);
+    }
+  }
+}
+
 ExitCode start(const RunFlags& flags) {
   const OptionTexts options = flags.sweep.resolve();
   out_template_glob(out_template(flags, false));  // refuses a bad placeholder, GPU or not
   const Worker worker(flags.worker, options.contains("jit"));
   const std::vector<CaseId> cases = plan_cases(worker, options);
   const std::vector<Target> targets = worker.targets(options.at("device"));
-
-  std::vector<std::pair<JournalContent, std::string>> runs;
-  std::set<std::string> files;
-  for (const Target& target : targets) {
-    JournalContent fresh{report_for(worker, target, options, cases)};
-    std::string out = expand_out_template(out_template(flags, targets.size() > 1), fresh.blank);
-    if (!files.insert(out).second) {
-      throw InputError(fmt::format("--out: {} GPUs would share {}. Put {{uuid}} in the name.",
-                                   targets.size(), printable(out)));
-    }
-    if (out != "-") require_writable(out);
-    runs.emplace_back(std::move(fresh), std::move(out));
+  const std::string pattern = out_template(flags, targets.size() > 1);
+  if (targets.size() > 1 && pattern.find("{uuid}") == std::string::npos) {
+    throw InputError(fmt::format("--out: {} GPUs would share one file. Put {{uuid}} in the name.",
+                                 targets.size()));
   }
-  if (targets.size() == 1)
-    return measure_and_save(worker, targets[0], runs[0].first, runs[0].second);
+  const auto measure = [&](const Target& target) {
+    return measure_afresh(worker, target, report_for(worker, target, options, cases), pattern);
+  };
+  if (targets.size() == 1) return measure(targets[0]);
 
   // One GPU at a time, since GPUs share their host's power, cooling and cores. A bad one costs
   // only its own report.
   ExitCode code = ExitCode::fine;
-  for (std::size_t index = 0; index < targets.size() && interrupt_signal() == 0; ++index) {
+  for (const Target& target : targets) {
     try {
-      code = most_urgent(
-          code, measure_and_save(worker, targets[index], runs[index].first, runs[index].second));
+      code = most_urgent(code, measure(target));
     } catch (const Error& error) {
-      warn(fmt::format("GPU {}: {}", targets[index].index, error.what()));
-      code =
-          most_urgent(code, error.code() == ExitCode::no_gpu ? ExitCode::no_verdict : error.code());
+      if (error.code() != ExitCode::no_gpu) throw;
+      warn(fmt::format("GPU {}: {}", target.index, error.what()));
+      code = most_urgent(code, ExitCode::no_verdict);
     }
   }
   return code;

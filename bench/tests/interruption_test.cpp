@@ -25,9 +25,13 @@ bool eventually(const Condition& holds) {
 class Interruption : public ::testing::Test {
  protected:
   // Returns once some results are in, and many are not.
-  pid_t start_slow_run(const std::string& out = "report.json") {
-    const pid_t process = box.start_warpgauge(faulty.command(
-        {{"--variants", "slow"}, {"--sizes", "1..128"}, {"--rounds", "2"}, {"--out", out}}));
+  pid_t start_slow_run(const std::string& out = "report.json", const std::string& timeout = "30") {
+    const pid_t process = box.start_warpgauge(faulty.command({{"--variants", "slow"},
+                                                              {"--sizes", "1..128"},
+                                                              {"--rounds", "2"},
+                                                              {"--out", out},
+                                                              {"--timeout", timeout},
+                                                              {"--worker", worker}}));
     EXPECT_TRUE(eventually([&] {
       return fs::exists(box.path(out + ".journal")) && journal_results(out).size() >= 2;
     }));
@@ -117,6 +121,37 @@ TEST_F(Interruption, ResumingRefusesAnotherBuildDeviceOrSweep) {
   expect_refusal(resume({"--rounds", "9"}), "started with --rounds '2'");
   box.set_variable("WARPGAUGE_HOST", "another-machine");
   expect_refusal(resume(), "UUID");
+}
+
+TEST_F(Interruption, ResumingARunThatIsStillGoingIsRefused) {
+  const pid_t process = start_slow_run();
+  ::kill(process, SIGSTOP);
+  EXPECT_THAT(resume().err, HasSubstr("another run is writing"));
+  ::kill(process, SIGCONT);
+  EXPECT_EQ(box.finish(process).exit_code, 0);
+}
+
+TEST_F(Interruption, AWorkerThatIsRebuiltEndsTheRun) {
+  fs::copy_file(worker, box.path("worker"));
+  worker = box.path("worker").string();
+  const pid_t process = start_slow_run();
+  fs::last_write_time(worker, fs::last_write_time(worker) + std::chrono::seconds(5));
+  const Outcome outcome = box.finish(process);
+  EXPECT_EQ(outcome.exit_code, 4);
+  EXPECT_THAT(outcome.err, HasSubstr("was rebuilt or removed"));
+}
+
+TEST_F(Interruption, TimeSpentSuspendedIsNoTimeout) {
+  const pid_t process = start_slow_run("report.json", "1");
+  const std::string id = std::to_string(process);
+  ::kill(process, SIGSTOP);
+  const pid_t child = std::atoi(read_file("/proc/" + id + "/task/" + id + "/children").c_str());
+  if (child > 0) ::kill(child, SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+  ::kill(process, SIGCONT);
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  if (child > 0) ::kill(child, SIGCONT);
+  EXPECT_EQ(box.finish(process).exit_code, 0);
 }
 
 TEST_F(Interruption, ResumingWithNothingUnfinishedSaysSo) {

@@ -92,7 +92,7 @@ class Trial {
   // Nothing, once the failure is recorded.
   std::optional<Validation> check(Pattern pattern, Standard& standard, std::string_view stage) {
     Validation validation = validate(device_, workspace_, workload(pattern, standard.expected.seed),
-                                     standard, plan_.depth);
+                                     standard, plan_.depth, settings_.on_reference);
     if (validation.failure.empty()) return validation;
     outcome_.result.status = Status::wrong_result;
     outcome_.result.reason = fmt::format("{} ({}.)", validation.failure, stage);

@@ -67,14 +67,16 @@ Validation compare_vector(Device& device, const Stretch& output, const Workload&
 
 // The hash spares the comparison for the correctly rounded vector, and for one that passed before.
 Validation validate_vector(Device& device, const Stretch& output, const Workload& workload,
-                           Standard& standard) {
+                           Standard& standard, const std::function<void(bool)>& on_cpu_work) {
   const std::uint64_t hash = device.hash(output.data, workload.type, output.count);
   if (hash == standard.expected.hash && workload.operation->roundings == 0) return {.hash = hash};
   const auto known = std::ranges::find(standard.accepted, hash, &AcceptedVector::hash);
   if (known != standard.accepted.end()) {
     return {.error = known->error, .bound = known->bound, .hash = hash};
   }
+  on_cpu_work(true);
   Validation validation = compare_vector(device, output, workload, hash);
+  on_cpu_work(false);
   if (validation.failure.empty()) {
     standard.accepted.push_back({hash, validation.error, validation.bound});
   }
@@ -84,12 +86,13 @@ Validation validate_vector(Device& device, const Stretch& output, const Workload
 }  // namespace
 
 Validation validate(Device& device, const Workspace& workspace, const Workload& workload,
-                    Standard& standard, std::uint64_t depth) {
+                    Standard& standard, std::uint64_t depth,
+                    const std::function<void(bool)>& on_cpu_work) {
   if (const std::optional<std::string> damage = workspace.find_damage()) {
     return {.failure = *damage, .wrote_astray = true};
   }
   if (workload.operation->form == Form::elementwise) {
-    return validate_vector(device, workspace.output(), workload, standard);
+    return validate_vector(device, workspace.output(), workload, standard, on_cpu_work);
   }
   return validate_single(workspace, workload, standard.expected, depth);
 }

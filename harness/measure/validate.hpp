@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "core/reference.hpp"
@@ -18,7 +19,9 @@ struct Validation {
   bool same_every_launch = true;
 };
 
+// `on_cpu_work` is told before and after a vector is compared on the CPU, which can take long.
 Validation validate(Device& device, const Workspace& workspace, const Workload& workload,
-                    Standard& standard, std::uint64_t depth);
+                    Standard& standard, std::uint64_t depth,
+                    const std::function<void(bool)>& on_cpu_work);
 
 }  // namespace warpgauge

@@ -17,13 +17,17 @@
 namespace warpgauge {
 namespace {
 
-// Read-only, which is enough for a lock, and without O_CREAT first: Linux refuses that flag for
-// another user's file in /tmp.
+// An existing file is opened without O_CREAT, which Linux refuses for another user's file in /tmp.
+// NFS locks only a file that is open for writing; elsewhere reading is enough.
 Descriptor open_shared(const std::filesystem::path& path) {
-  constexpr int flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
-  Descriptor file(::open(path.c_str(), flags | O_CREAT | O_EXCL, 0444));
-  if (!file) return errno == EEXIST ? Descriptor(::open(path.c_str(), flags)) : std::move(file);
-  ::fchmod(file.get(), 0444);  // whatever the umask
+  constexpr int flags = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+  Descriptor file(::open(path.c_str(), flags | O_RDWR | O_CREAT | O_EXCL, 0666));
+  if (file) {
+    ::fchmod(file.get(), 0666);  // whatever the umask
+  } else if (errno == EEXIST) {
+    file = Descriptor(::open(path.c_str(), flags | O_RDWR));
+    if (!file) file = Descriptor(::open(path.c_str(), flags | O_RDONLY));
+  }
   return file;
 }
 

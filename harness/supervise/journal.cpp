@@ -20,6 +20,13 @@ std::filesystem::path journal_path(const std::filesystem::path& report_path) {
   return report_path.string() + ".journal";
 }
 
+bool claim_report_name(const std::filesystem::path& report_path) {
+  if (std::filesystem::exists(report_path)) return false;
+  const Descriptor file(
+      ::open(journal_path(report_path).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  return file || errno != EEXIST;  // any other failure is reported when the journal is opened
+}
+
 JournalContent read_journal(const std::filesystem::path& path) {
   std::vector<std::string> lines = split(read_file(path, UINT64_MAX), '\n');
   lines.pop_back();  // what follows the last line break is torn, or nothing
@@ -66,7 +73,8 @@ std::vector<std::string> resume_conflicts(const Report& started, const Report& n
 
 Journal::Journal(std::filesystem::path path, std::uint64_t kept_bytes)
     : path_(std::move(path)),
-      file_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+      file_(::open(path_.c_str(), O_WRONLY | (kept_bytes == 0 ? O_CREAT : 0) | O_APPEND | O_CLOEXEC,
+                   0666)) {
   const std::string shown = printable(path_.string());
   if (file_ && ::flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw InputError(fmt::format("another run is writing {}. Give each run its own --out.", shown));

@@ -13,6 +13,9 @@ namespace warpgauge {
 
 std::filesystem::path journal_path(const std::filesystem::path& report_path);
 
+// Makes an empty journal for a report that does not exist yet. False if the name is taken.
+bool claim_report_name(const std::filesystem::path& report_path);
+
 struct JournalContent {
   Report blank;
   std::vector<Message> messages;

@@ -56,7 +56,11 @@ class Session::Shift {
   void follow() {
     for (;;) {
       session_.observer_.on_tick(in_case_ ? current().name : "");
-      const WorkerEvent event = process_.next(std::min(deadline_, Clock::now() + 200ms));
+      const Clock::time_point until = std::min(deadline_, Clock::now() + 200ms);
+      const WorkerEvent event = process_.next(until);
+      // Waking long after the appointed time means that the job was suspended, the worker with it.
+      if (const Clock::duration overslept = Clock::now() - until; overslept > 500ms)
+        deadline_ += overslept + 200ms;
       if (event.kind == Kind::silent && Clock::now() < deadline_) continue;
       if (event.kind == Kind::interrupted) return;
       if (event.kind != Kind::message) return stop(event);
@@ -198,13 +202,14 @@ bool Session::measure_round(std::uint64_t round, std::vector<std::size_t> indice
     if (failed_starts > 0) std::this_thread::sleep_for(300ms);  // the driver may be cleaning up
     const std::size_t before = queue.size();
     try {
+      worker_.require_unchanged();
       Shift shift(*this, round, queue);
       shift.follow();
       failed_starts = queue.size() < before || interrupt_signal() != 0 ? 0 : failed_starts + 1;
       if (failed_starts >= (shift.hung() ? 1 : most_failed_starts))
         device_problem_ = shift.problem();
     } catch (const InputError& error) {
-      device_problem_ = error.what();  // the worker's file is gone; what was measured is still good
+      device_problem_ = error.what();  // what was measured is still good
     }
   }
   return queue.empty() && interrupt_signal() == 0;

@@ -20,6 +20,11 @@ constexpr const char* built_without_cuda =
               "no usable GPU. " + reason + "\nTo measure the CPU instead, use --device cpu.");
 }
 
+std::filesystem::file_time_type time_written(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::last_write_time(path, ignored);
+}
+
 bool is_index(const std::string& text) {
   return !text.empty() && text.size() <= 3 &&
          text.find_first_not_of("0123456789") == std::string::npos;
@@ -52,7 +57,8 @@ Worker::Worker(const std::filesystem::path& path, bool force_jit)
     : path_(path.empty()
                 ? std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warpgauge-worker"
                 : path),
-      force_jit_(force_jit) {
+      force_jit_(force_jit),
+      written_(time_written(path_)) {
   const std::vector<Message> answer = ask({.action = Action::catalog});
   const std::optional<Catalog> catalog = answer.empty() ? std::nullopt : answer.front().catalog;
   if (!catalog) {
@@ -90,6 +96,12 @@ std::vector<Message> Worker::ask(const Request& request) const {
   problem = fmt::format("the worker {} {}", printable(path_.string()), problem);
   if (request.action == Action::inventory) throw_no_gpu("Asked for its devices, " + problem + ".");
   throw InputError(problem);
+}
+
+void Worker::require_unchanged() const {
+  if (time_written(path_) == written_) return;
+  throw InputError(fmt::format("The worker {} was rebuilt or removed during the run.",
+                               printable(path_.filename().string())));
 }
 
 bool Worker::has(Backend backend) const {

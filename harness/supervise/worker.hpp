@@ -29,6 +29,9 @@ class Worker {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] bool forces_jit() const { return force_jit_; }
 
+  // Throws InputError if the file was rebuilt or removed, since one report describes one build.
+  void require_unchanged() const;
+
   // Throws Error (no GPU) for a GPU's cases if the worker was built without CUDA.
   [[nodiscard]] Selection select(const Sweep& sweep, Backend backend) const;
 
@@ -49,6 +52,7 @@ class Worker {
 
   std::filesystem::path path_;
   bool force_jit_;
+  std::filesystem::file_time_type written_;
   Catalog catalog_;
 };
 

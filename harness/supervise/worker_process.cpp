@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <map>
 #include <thread>
 #include <tuple>
 #include <vector>
@@ -68,9 +69,13 @@ std::array<Descriptor, 2> make_pipe() {
 }
 
 std::string signal_text(int number) {
-  const char* const name = sigabbrev_np(number);
-  const std::string text = name != nullptr ? fmt::format("SIG{} ({})", name, sigdescr_np(number))
-                                           : fmt::format("signal {}", number);
+  // glibc's sigabbrev_np is newer than the systems that the portable package runs on.
+  const std::map<int, std::string> names{
+      {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},  {SIGILL, "SIGILL"},
+      {SIGKILL, "SIGKILL"}, {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}};
+  const std::string text = fmt::format(
+      "{} ({})", names.contains(number) ? names.at(number) : fmt::format("signal {}", number),
+      strsignal(number));
   return number == SIGKILL ? text + ", perhaps for want of host memory" : text;
 }
 
