@@ -1,0 +1,73 @@
+#include "analyze/health.hpp"
+
+#include <gmock/gmock.h>
+
+#include "testing/made_up_report.hpp"
+
+namespace warpgauge::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+Report healthy(double time_us = 4400) {
+  Report report =
+      made_up_report({made_up_case("sum/tuned/f32/n=1000000000/block=auto/cold", {time_us})});
+  report.software.build_type = "Release";
+  report.device.mig = false;
+  report.conditions = {{.other_processes = 0}};
+  return report;
+}
+
+std::vector<std::string> warnings_after(void (*change)(Report&)) {
+  Report report = healthy();
+  change(report);
+  std::vector<std::string> warnings;
+  for (const HealthCheck& check : check_conditions(report)) {
+    if (check.health != Health::ok) warnings.push_back(check.text);
+  }
+  return warnings;
+}
+
+TEST(Health, EachDisturbanceGivesItsOwnWarning) {
+  EXPECT_THAT(warnings_after([](Report&) {}), ElementsAre());
+  EXPECT_THAT(warnings_after([](Report& r) { r.software.build_type = "Debug"; }),
+              ElementsAre(HasSubstr("debug build")));
+  EXPECT_THAT(warnings_after([](Report& r) { r.software.code = "ptx"; }),
+              ElementsAre(HasSubstr("from PTX")));
+  EXPECT_THAT(warnings_after([](Report& r) { r.device.mig = true; }),
+              ElementsAre(HasSubstr("slice")));
+  EXPECT_THAT(warnings_after([](Report& r) { r.device.mig.reset(); }),
+              ElementsAre(HasSubstr("NVML")));
+  EXPECT_THAT(warnings_after([](Report& r) { r.conditions[0].other_processes = 2; }),
+              ElementsAre(HasSubstr("2 other processes")));
+  EXPECT_THAT(warnings_after([](Report& r) { r.conditions[0].throttle_reasons = {"power cap"}; }),
+              ElementsAre(HasSubstr("power cap")));
+  EXPECT_THAT(warnings_after([](Report& r) { r.cases[0].rounds[0].throttled = true; }),
+              ElementsAre(HasSubstr("1 case are kept")));
+  EXPECT_THAT(warnings_after([](Report& r) { r.cases[0].rounds[0].gated = false; }),
+              ElementsAre(HasSubstr("Host delay")));
+}
+
+TEST(Health, AVariableCountsOnlyWhenItIsOn) {
+  const auto blocking = [](const char* value) {
+    return check_environment([&](std::string_view name) {
+             return name == "CUDA_LAUNCH_BLOCKING" ? value : nullptr;
+           })
+        .health;
+  };
+  EXPECT_EQ(blocking("1"), Health::warning);
+  EXPECT_EQ(blocking("0"), Health::ok);
+  EXPECT_EQ(blocking(nullptr), Health::ok);
+}
+
+TEST(Health, BandwidthIsJudgedAgainstTheCardsPeak) {
+  EXPECT_THAT(check_bandwidth(healthy()).text, HasSubstr("91% of the peak: healthy"));
+  EXPECT_EQ(check_bandwidth(healthy(8000)).health, Health::warning);
+  EXPECT_EQ(
+      check_bandwidth(made_up_report({made_up_failure("sum", Status::wrong_result, "")})).health,
+      Health::problem);
+}
+
+}  // namespace
+}  // namespace warpgauge::testing

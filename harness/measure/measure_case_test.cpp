@@ -1,0 +1,111 @@
+// The order of validating and timing, seen from a device that notes what it is asked.
+#include "measure/measure_case.hpp"
+
+#include <gmock/gmock.h>
+
+#include "core/errors.hpp"
+#include "host/host_device.hpp"
+#include "measure/registry.hpp"
+
+namespace warpgauge {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+// The real CPU device, but for its launch check and its throttling.
+class WatchedDevice : public Device {
+ public:
+  [[nodiscard]] DeviceInfo info() const override { return host_->info(); }
+  [[nodiscard]] void* stream() const override { return nullptr; }
+  LaunchCheck check_launches(const std::vector<Pass>& /*passes*/) override { return {refusal}; }
+  std::vector<Pass> observe_launches(const Work& /*work*/) override { return {}; }
+  std::byte* reserve(std::uint64_t bytes) override {
+    steps += "reserve ";
+    return host_->reserve(bytes);
+  }
+  void fill(const std::vector<Stretch>& stretches) override { host_->fill(stretches); }
+  std::optional<Difference> first_difference(const std::vector<Stretch>& stretches) override {
+    steps += stretches.back().content.pattern == Pattern::exact ? "exact " : "random ";
+    return host_->first_difference(stretches);
+  }
+  std::uint64_t hash(const std::byte* data, Type type, std::uint64_t count) override {
+    return host_->hash(data, type, count);
+  }
+  void copy(void* to, const void* from, std::uint64_t bytes) override {
+    host_->copy(to, from, bytes);
+  }
+  void run(const Work& work) override { host_->run(work); }
+  Timings time(const Work& launch, const Schedule& schedule) override {
+    steps += "time ";
+    return host_->time(launch, schedule);
+  }
+  void warm_up() override {}
+  std::vector<std::string> throttle_reasons() override { return throttling; }
+  RoundConditions conditions() override { return {}; }
+
+  std::string refusal;
+  std::vector<std::string> throttling;
+  std::string steps;
+
+ private:
+  std::unique_ptr<Device> host_ = open_host_device();
+};
+
+class MeasureCase : public ::testing::Test {
+ protected:
+  CaseResult measure(const MeasureSettings& settings = {}) {
+    const CaseId id{"sum", "tree", Type::f32, 1000, 64};
+    return measure_case(device, find_kernel(Backend::cpu, id), id, settings, references).result;
+  }
+
+  WatchedDevice device;
+  References references;
+};
+
+TEST_F(MeasureCase, ValidatesOnBothInputsBeforeTimingAndAfter) {
+  EXPECT_EQ(measure().status, Status::ok);
+  EXPECT_EQ(device.steps, "reserve exact random time time random exact ");
+}
+
+TEST_F(MeasureCase, ARefusedLaunchNeverRuns) {
+  device.refusal = "Too many threads.";
+  const CaseResult result = measure();
+  EXPECT_EQ(result.status, Status::unsupported);
+  EXPECT_EQ(result.reason, device.refusal);
+  EXPECT_EQ(device.steps, "");
+}
+
+TEST_F(MeasureCase, ThrottledSamplesAreKeptAndFlagged) {
+  EXPECT_FALSE(measure().rounds.at(0).throttled);
+  device.throttling = {"thermal limit"};
+  const CaseResult result = measure();
+  EXPECT_TRUE(result.rounds.at(0).throttled);
+  EXPECT_EQ(result.rounds.at(0).samples_us.size(), 5U);
+}
+
+TEST_F(MeasureCase, AReferenceIsComputedOnce) {
+  int computed = 0;
+  const MeasureSettings counting{.on_reference = [&](bool starts) { computed += starts ? 1 : 0; }};
+  measure(counting);
+  measure(counting);
+  EXPECT_EQ(computed, 1);
+}
+
+TEST(Registry, RefusesARegistrationThatCannotWork) {
+  const auto with = [](const char* op, const char* name) {
+    return [=] {
+      registered_kernels().push_back({{op, name}, Backend::cpu, Type::f32});
+      const std::shared_ptr<void> undo(nullptr,
+                                       [](void* /*unused*/) { registered_kernels().pop_back(); });
+      registered_offers();
+    };
+  };
+  EXPECT_THAT(with("sum", "tree"),
+              ThrowsMessage<InputError>(HasSubstr("sum/tree/f32 is registered twice")));
+  EXPECT_THAT(with("sum", "a/b"), ThrowsMessage<InputError>(HasSubstr("cannot name")));
+  EXPECT_THAT(with("mul", "mine"), ThrowsMessage<InputError>(HasSubstr("no operation 'mul'")));
+}
+
+}  // namespace
+}  // namespace warpgauge
