@@ -41,6 +41,9 @@ mkdir -p -- "$dir/logs"
 scontrol show hostnames "$SLURM_JOB_NODELIST" >"$dir/hosts.txt"
 mapfile -t nodes <"$dir/hosts.txt"
 
+# srun reads this as --gpus, and would ask each node for the whole job's GPUs.
+unset SLURM_GPUS
+
 # A step for each node: one step across all of them fails as a whole when a node cannot start.
 steps=()
 for node in "${nodes[@]}"; do

@@ -7,7 +7,9 @@ export WARPGAUGE=$BUILD_DIR/bin/warpgauge
 # submit DIR NODES. `sbatch --wait` polls too seldom for a test.
 submit() {
   local job
-  job=$(sbatch --parsable --nodelist="$2" --output="$1.out" "$batch_script" "$1" \
+  # SLURM_GPUS is what `sbatch --gpus` leaves in a job's environment.
+  job=$(sbatch --parsable --nodelist="$2" --output="$1.out" --export=ALL,SLURM_GPUS=24 \
+    "$batch_script" "$1" \
     --device cpu --ops sum --variants tuned --types f32 --sizes 1000 --rounds 3)
   for _ in {1..1200}; do
     scontrol show job "$job" >"$1.job"
