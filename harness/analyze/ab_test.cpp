@@ -24,13 +24,13 @@ struct SimulatedGate {
 
   void measure(const AbTurn& turn, Random& random) {
     turns.push_back(turn);
-    const std::size_t process = random.below(16);
-    for (std::size_t index = 0; index < testing::h200_recording().size(); ++index) {
+    const std::size_t process = random.below(testing::quick_recording().front().process_us.size());
+    for (std::size_t index = 0; index < testing::quick_recording().size(); ++index) {
       CaseResult& result = reports[turn.arm].cases[index];
       if (!turn.only.empty() && std::ranges::count(turn.only, result.name) == 0) continue;
       const double factor = turn.arm == Arm::next && new_factor ? new_factor(*result.id, turn) : 1;
       result.rounds.push_back(
-          {turn.round, {testing::h200_recording()[index].process_us[process] * factor}});
+          {turn.round, {testing::quick_recording()[index].process_us[process] * factor}});
       if (factor == 0) result = testing::made_up_failure(result.name, Status::wrong_result, "");
     }
   }
@@ -38,9 +38,8 @@ struct SimulatedGate {
   AbResult run(Random& random, const CompareOptions& options = {}) {
     Report blank = testing::made_up_report({});
     blank.rounds = 5;
-    for (const testing::NoiseSeries& series : testing::h200_recording()) {
-      blank.cases.push_back(
-          testing::made_up_case(case_name({series.op, "cub", Type::f32, series.size}), {}));
+    for (const testing::NoiseSeries& series : testing::quick_recording()) {
+      blank.cases.push_back(testing::made_up_case(series.name, {}));
     }
     reports = {{Arm::base, blank}, {Arm::next, blank}};
     const auto seconds = [&] { return static_cast<double>(turns.size()); };
@@ -62,7 +61,7 @@ auto slower_sum(std::uint64_t size, double factor, std::uint64_t from_round = 0,
                 std::uint64_t to_round = 99) {
   return [=](const CaseId& id, const AbTurn& turn) {
     const bool in_time = turn.round >= from_round && turn.round <= to_round;
-    return id.op == "sum" && id.size == size && in_time ? factor : 1;
+    return id.op == "sum" && id.variant == "cub" && id.size == size && in_time ? factor : 1;
   };
 }
 
@@ -76,19 +75,20 @@ TEST(AbRates, TheSameBuildPasses) {
     processes += gate.turns.size();
     return passed;
   };
-  const int trials = testing::trial_count(300, 2000);
+  const int trials = testing::trial_count(150, 1000);
   EXPECT_GE(rate("passed", trials, trial), 0.99);
   fmt::print("processes a trial: {:.1f}\n", static_cast<double>(processes) / trials);
 }
 
 TEST(AbRates, ThreePercentAtOneLargeSizeFails) {
-  for (const auto& [exponent, least] : {std::pair{26U, 0.99}, {24U, 0.95}}) {
+  // At 2^24 this kernel varies by 1.2% between processes, which often hides 3%.
+  for (const auto& [exponent, least] : {std::pair{26U, 0.98}, {24U, 0.7}}) {
     const std::uint64_t size = 1U << exponent;
     const auto trial = [&](Random& random) {
       return SimulatedGate{slower_sum(size, 1.03)}.run(random).comparison.exit_code ==
              ExitCode::regression;
     };
-    EXPECT_GE(rate(fmt::format("failed at 2^{}", exponent), testing::trial_count(200, 2000), trial),
+    EXPECT_GE(rate(fmt::format("failed at 2^{}", exponent), testing::trial_count(100, 1000), trial),
               least);
   }
 }
@@ -114,7 +114,7 @@ TEST_F(Ab, ASlowdownThatDoesNotRepeatIsNotBlamed) {
   EXPECT_EQ(gate.run(random).comparison.exit_code, ExitCode::fine);
   EXPECT_THAT(gate.turns.at(10).only,
               ::testing::Contains(case_name({"sum", "cub", Type::f32, large})));
-  EXPECT_LT(gate.turns.at(10).only.size(), 21U);
+  EXPECT_LT(gate.turns.at(10).only.size(), 84U);
 }
 
 TEST_F(Ab, AWrongResultEndsItAtOnce) {

@@ -110,6 +110,26 @@ TEST(RecordedNoise, ASlowKernelIsFoundAmong1500Cases) {
   EXPECT_GE(rate("found", testing::trial_count(40, 1000), trial), 0.95);
 }
 
+TEST(RecordedNoise, TheQuickPresetRarelyRaisesAnAlarmAndShowsASlowKernel) {
+  const Recording& recording = testing::quick_recording();
+  const auto alarm = [&](Random& random) {
+    return any_slower(divide(recording, recording.size(), random));
+  };
+  const auto found = [&](Random& random) {
+    const std::string& chosen = recording[random.below(recording.size())].name;
+    const std::string kernel = chosen.substr(0, chosen.find("/n="));
+    std::vector<Observations> cases = divide(recording, recording.size(), random);
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      const testing::NoiseSeries& series = recording[index];
+      if (series.name.starts_with(kernel) && series.size >= 1U << 24U)
+        slow_down(cases[index], 1.05);
+    }
+    return any_slower(cases);
+  };
+  EXPECT_LE(rate("quick preset, alarms", testing::trial_count(500, 2000), alarm), 0.01);
+  EXPECT_GE(rate("quick preset, found", testing::trial_count(200, 1000), found), 0.9);
+}
+
 // Noise of other kinds: the logarithm of one time, given its process's own normal deviate.
 struct NoiseKind {
   std::string name;

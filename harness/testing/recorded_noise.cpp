@@ -5,6 +5,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "core/case_id.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "testing/sandbox.hpp"
@@ -18,9 +19,10 @@ Recording parse_recording(const std::string& text) {
     if (line.empty() || line.front() == '#') continue;
     std::istringstream words(line);
     NoiseSeries& series = recording.emplace_back();
-    unsigned exponent = 0;
-    words >> series.op >> exponent;
-    series.size = 1ULL << exponent;
+    words >> series.name;
+    const CaseId id = parse_case_name(series.name).value();
+    series.op = id.op;
+    series.size = id.size;
     for (double time_us = 0; words >> time_us;) series.process_us.push_back(time_us);
   }
   return recording;
@@ -31,6 +33,12 @@ Recording parse_recording(const std::string& text) {
 const Recording& h200_recording() {
   static const Recording recording =
       parse_recording(read_file(source_dir() / "harness/testing/data/h200-process-medians.txt"));
+  return recording;
+}
+
+const Recording& quick_recording() {
+  static const Recording recording =
+      parse_recording(read_file(source_dir() / "harness/testing/data/h200-quick-medians.txt"));
   return recording;
 }
 

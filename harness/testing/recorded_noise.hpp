@@ -10,6 +10,7 @@
 namespace warpgauge::testing {
 
 struct NoiseSeries {
+  std::string name;
   std::string op;
   std::uint64_t size = 0;
   std::vector<double> process_us;  // the same processes, in the same order, in every series
@@ -19,6 +20,9 @@ using Recording = std::vector<NoiseSeries>;
 
 // Measured: 21 cases of 2^10 to 2^28 elements, in 16 processes on an H200.
 const Recording& h200_recording();
+
+// Measured: the quick preset's 84 cases, in 55 processes on another H200.
+const Recording& quick_recording();
 
 // 0 to count - 1, shuffled.
 std::vector<std::size_t> shuffled_indices(std::size_t count, Random& random);

@@ -10,8 +10,7 @@ std::vector<Report> simulated_fleet(std::size_t gpus, const std::string& driver,
   const Recording& recording = h200_recording();
   std::vector<CaseResult> cases;
   for (const NoiseSeries& series : recording) {
-    cases.push_back(
-        made_up_case(case_name({series.op, "cub", Type::f32, series.size}), std::vector(5, 1.0)));
+    cases.push_back(made_up_case(series.name, std::vector(5, 1.0)));
   }
   std::vector<Report> reports(gpus, made_up_report(cases));
   Random silicon(0);
