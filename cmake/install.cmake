@@ -16,6 +16,13 @@ endfunction()
 
 set_target_properties(warpgauge warpgauge-worker PROPERTIES INSTALL_RPATH $ORIGIN/../lib/warpgauge)
 install(TARGETS warpgauge warpgauge-worker DESTINATION bin)
+if(FETCHCONTENT_TRY_FIND_PACKAGE_MODE STREQUAL "NEVER")
+  # Everything is static then, and conda's compiler adds its own folder to the search path, which
+  # on another machine could be anyone's.
+  install(CODE [[
+    file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/warpgauge")
+    file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/warpgauge-worker")]])
+endif()
 
 # The libraries of a worker. fmt and Google Benchmark come along, whether static or shared, so that
 # neither the programs nor a user's project needs them installed.
