@@ -33,6 +33,7 @@ struct SumShape {
 //   up to 32 tiles an SM    2 items, then 4     sum 2^23: 1.21, against 1.18 with 4 items
 //   more                    blocks of 512       dot 2^26: 1.05, against 1.02 with 1024
 //                           2 items for dot3    dot3 2^26: 1.02, against 0.95 with 4 items
+//                           128 blocks an SM    sum 2^30: 1.014, against 1.007 with 32
 inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, int vectors) {
   const DeviceInfo& device = problem.device;
   // Beyond 32 elements a thread, one multiprocessor's arithmetic shows.
@@ -67,7 +68,10 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
 
   const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
   shape.is_short = may_be_short && tiles <= most_workers;
-  shape.workers = problem.grid != 0 ? problem.grid : std::min(tiles, most_workers);
+  // Few tiles to a block keep the GPU evenly busy to the end; too many blocks hold up the
+  // collector.
+  const std::uint64_t workers = std::clamp(tiles / 4, most_workers, 4 * most_workers);
+  shape.workers = problem.grid != 0 ? problem.grid : std::min(tiles, workers);
   if (shape.workers == 1) return shape;
   shape.meeting =
       may_cluster && shape.workers <= cluster_blocks ? Meeting::cluster : Meeting::mailboxes;
