@@ -154,7 +154,7 @@ TEST(Environment, WarnsOnlyWhenMoreThanTheDriverDiffers) {
 
 TEST(Environment, AllowsForARestart) {
   const Report base = made_up_report({steady_case("small", 5)});
-  Report next = made_up_report({steady_case("small", 5.15)});
+  Report next = made_up_report({steady_case("small", 5.12)});
   EXPECT_EQ(compared(base, next).verdict, Verdict::slower);
   next.boot = "another";
   EXPECT_EQ(compared(base, next).verdict, Verdict::undecided);

@@ -13,7 +13,7 @@ inline constexpr const char* gpu_difference = "GPU";
 
 // Rounds within one machine start cannot show what a restart changes. docs/verdict.md has the
 // spread that was measured.
-inline constexpr Allowance restart_allowance{.fraction = 0.005, .time_us = 0.1};
+inline constexpr Allowance restart_allowance{.fraction = 0.003, .time_us = 0.05};
 
 // A CPU shares its caches and its power with other programs, whose load outlasts a whole run.
 inline constexpr Allowance cpu_load_allowance{.fraction = 0.1};
