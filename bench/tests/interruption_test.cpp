@@ -3,9 +3,9 @@
 
 #include <chrono>
 #include <csignal>
+#include <fstream>
 #include <thread>
 
-#include "core/files.hpp"
 #include "core/text.hpp"
 #include "faults/faulty_run.hpp"
 
@@ -145,7 +145,8 @@ TEST_F(Interruption, TimeSpentSuspendedIsNoTimeout) {
   const pid_t process = start_slow_run("report.json", "1");
   const std::string id = std::to_string(process);
   ::kill(process, SIGSTOP);
-  const pid_t child = std::atoi(read_file("/proc/" + id + "/task/" + id + "/children").c_str());
+  pid_t child = 0;
+  std::ifstream("/proc/" + id + "/task/" + id + "/children") >> child;
   if (child > 0) ::kill(child, SIGSTOP);
   std::this_thread::sleep_for(std::chrono::milliseconds(1500));
   ::kill(process, SIGCONT);

@@ -173,7 +173,7 @@ Deviation deviation_of(Type type, std::uint64_t bits, Exact expected, double bou
   return {.bits = bits, .got = got, .expected = expected, .error = error, .bound = bound};
 }
 
-const Deviation& worse_of(const Deviation& earlier, const Deviation& later) {
+Deviation worse_of(const Deviation& earlier, const Deviation& later) {
   if (earlier.is_wrong()) return earlier;
   return later.is_wrong() || later.error > earlier.error ? later : earlier;
 }

@@ -80,6 +80,6 @@ Deviation compare_elements(const Workload& workload, std::uint64_t first, const 
                            std::uint64_t count);
 
 // Whichever of two says more about a result: a wrong one, the earlier first, or the larger error.
-const Deviation& worse_of(const Deviation& earlier, const Deviation& later);
+Deviation worse_of(const Deviation& earlier, const Deviation& later);
 
 }  // namespace warpgauge

@@ -12,5 +12,5 @@ foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
   endif()
 endforeach()
 list(JOIN built_for "," built_for)
-set_source_files_properties(inventory.cpp PROPERTIES
-                            COMPILE_DEFINITIONS WARPGAUGE_BUILT_FOR="${built_for}")
+set_source_files_properties(inventory.cpp PROPERTIES COMPILE_DEFINITIONS
+  "WARPGAUGE_BUILT_FOR=\"${built_for}\";WARPGAUGE_NVCC_VERSION=\"${CMAKE_CUDA_COMPILER_VERSION}\"")

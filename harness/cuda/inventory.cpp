@@ -54,7 +54,7 @@ InventoryEntry entry_for(int index, const Binary& binary, int runtime) {
   entry.software = {.driver = driver_version(),
                     .driver_api = cuda_version_name(binary.driver_version),
                     .runtime = cuda_version_name(runtime),
-                    .nvcc = nvcc_version(),
+                    .nvcc = WARPGAUGE_NVCC_VERSION,
                     .cub = cub_version(),
                     .built_for = WARPGAUGE_BUILT_FOR,
                     .code = target && target->is_ptx ? "ptx" : "native"};

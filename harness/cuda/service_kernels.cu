@@ -148,11 +148,6 @@ std::uint64_t largest_cluster_blocks() {
   return static_cast<std::uint64_t>(blocks);
 }
 
-std::string nvcc_version() {
-  return std::to_string(__CUDACC_VER_MAJOR__) + "." + std::to_string(__CUDACC_VER_MINOR__) + "." +
-         std::to_string(__CUDACC_VER_BUILD__);
-}
-
 std::string cub_version() {
   return std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION) + "." +
          std::to_string(CUB_SUBMINOR_VERSION);

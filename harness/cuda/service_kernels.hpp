@@ -44,7 +44,6 @@ void queue_empty_kernel(const Queue& queue);
 // The most blocks in a cluster; 0 where the GPU, or the code that it runs, has no clusters.
 std::uint64_t largest_cluster_blocks();
 
-std::string nvcc_version();
 std::string cub_version();
 
 }  // namespace warpgauge

@@ -10,7 +10,7 @@ namespace warpgauge {
 template <typename T, typename Word>
 struct AddWords {
   WARPGAUGE_HOST_DEVICE Word operator()(Word a, Word b) const {
-    using Elements = Pack<T, sizeof(Word) / sizeof(T)>;
+    using Elements = PackIn<T, Word>;
     return same_bits<Word>(same_bits<Elements>(a) + same_bits<Elements>(b));
   }
 };

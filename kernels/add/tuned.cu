@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(1024, 1)
 template <typename T, typename Word>
 __global__ void __launch_bounds__(short_block)
     short_add(const T* a, const T* b, T* sums, unsigned size) {
-  using Elements = Pack<T, sizeof(Word) / sizeof(T)>;
+  using Elements = PackIn<T, Word>;
   const auto load = [](const T* vector, unsigned at) {
     return same_bits<Elements>(__ldg(reinterpret_cast<const Word*>(vector) + at));
   };

@@ -14,6 +14,10 @@ struct alignas(Width * sizeof(T)) Pack {
   T elements[Width];
 };
 
+// The elements in one word of another type.
+template <typename T, typename Word>
+using PackIn = Pack<T, sizeof(Word) / sizeof(T)>;  // NOLINT(bugprone-sizeof-expression)
+
 template <typename To, typename From>
 WARPGAUGE_HOST_DEVICE To same_bits(const From& from) {
   static_assert(sizeof(To) == sizeof(From));

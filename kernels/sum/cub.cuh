@@ -20,7 +20,7 @@ namespace warpgauge {
 // The term, or the sum of two terms, in one word of each vector.
 template <typename T, typename Word>
 struct WordSum {
-  using Elements = Pack<T, sizeof(Word) / sizeof(T)>;
+  using Elements = PackIn<T, Word>;
 
   WARPGAUGE_HOST_DEVICE Accumulator<T> operator()(Word a) const {
     return pack_sum({same_bits<Elements>(a)});

@@ -17,11 +17,9 @@ Vector counting(double first, std::size_t count) {
   return vector;
 }
 
-#define EXPECT_OK(result)                                                               \
-  do {                                                                                  \
-    const CaseResult outcome = (result);                                                \
-    EXPECT_EQ(name_of(outcome.status), "ok") << outcome.name << ": " << outcome.reason; \
-  } while (false)
+void expect_ok(const CaseResult& result) {
+  EXPECT_EQ(name_of(result.status), "ok") << result.name << ": " << result.reason;
+}
 
 }  // namespace
 
@@ -44,7 +42,7 @@ TEST_P(OnDevice, TinyInputsAreExactWithPoisonBehind) {
   for (const char* op : operations) {
     for (const Type type : element_types) {
       for (const std::uint64_t size : {1, 2, 3}) {
-        for (const CaseId& id : cases(op, type, size)) EXPECT_OK(measure(id));
+        for (const CaseId& id : cases(op, type, size)) expect_ok(measure(id));
       }
     }
   }
@@ -72,7 +70,7 @@ TEST_P(OnDevice, TheTailIsCountedOnce) {
 TEST_P(OnDevice, HalvingKeepsEverySlotOfAnUnevenBlock) {
   expect_total(cases("sum", Type::f32, 1000, {96, 100, 1000}), {ones}, 1000);
   for (const char* op : operations) {
-    for (const CaseId& id : cases(op, Type::f64, 10'007, {96, 100, 1000})) EXPECT_OK(measure(id));
+    for (const CaseId& id : cases(op, Type::f64, 10'007, {96, 100, 1000})) expect_ok(measure(id));
   }
 }
 
@@ -98,7 +96,7 @@ TEST_P(OnDevice, AddPassesThirtyTwoBits) {
   for (const CaseId& id : cases("add", Type::bf16, (1ULL << 32U) + 1)) {
     const CaseResult result = measure(id);
     if (result.status == Status::out_of_memory) GTEST_SKIP() << result.reason;
-    EXPECT_OK(result);
+    expect_ok(result);
   }
 }
 
@@ -106,7 +104,7 @@ TEST_P(OnDevice, ASizeBeyondMemoryIsOutOfMemory) {
   const CaseResult result = measure({"sum", "tuned", Type::f64, 1ULL << 44U});
   EXPECT_EQ(name_of(result.status), "out_of_memory");
   EXPECT_NE(result.reason.find("needs 128 TiB"), std::string::npos) << result.reason;
-  EXPECT_OK(measure({"sum", "tuned", Type::f64, 1000}));
+  expect_ok(measure({"sum", "tuned", Type::f64, 1000}));
 }
 
 TEST_P(OnDevice, PartialSumsAreWiderThanTheElements) {
@@ -130,11 +128,11 @@ TEST_P(OnDevice, UnalignedVectorsGiveTheAlignedAnswer) {
     for (const Type type : element_types) {
       for (const CaseId& id : cases(op, type, 1027)) {
         for (const Offsets& offsets : placements)
-          EXPECT_OK(measure(id, {.seed = 1, .offsets = offsets}));
+          expect_ok(measure(id, {.seed = 1, .offsets = offsets}));
       }
       // Sizes that the tuned sum would give to a cluster, and to many blocks.
       for (const std::uint64_t size : {20'011, on_gpu() ? 3'000'017 : 40'009}) {
-        EXPECT_OK(measure({op, "tuned", type, size, automatic, automatic, automatic, Cache::hot},
+        expect_ok(measure({op, "tuned", type, size, automatic, automatic, automatic, Cache::hot},
                           {.seed = 1, .offsets = placements[2]}));
       }
     }
@@ -143,7 +141,7 @@ TEST_P(OnDevice, UnalignedVectorsGiveTheAlignedAnswer) {
 
 TEST_P(OnDevice, ARightDotPassesAtEverySize) {
   for (std::uint64_t size = 1; size <= (on_gpu() ? 1U << 30U : 1U << 20U); size *= 2) {
-    for (const CaseId& id : cases("dot", Type::f32, size)) EXPECT_OK(measure(id));
+    for (const CaseId& id : cases("dot", Type::f32, size)) expect_ok(measure(id));
   }
 }
 
@@ -154,11 +152,11 @@ TEST_P(OnDevice, NoRightKernelFailsOnTwentySeeds) {
       for (const Type type : element_types) {
         const std::uint64_t size = 1 + random.below(2ULL << random.below(on_gpu() ? 24 : 15));
         for (CaseId id : cases(op, type, size, {1 + random.below(1024), automatic})) {
-          EXPECT_OK(measure(id, {.seed = seed}));
+          expect_ok(measure(id, {.seed = seed}));
           if (!on_gpu() || id.variant != "tuned") continue;
           id.items = 1U << random.below(3);
           if (id.block != automatic) id.grid = 16 + random.below(5000);
-          EXPECT_OK(measure(id, {.seed = seed}));
+          expect_ok(measure(id, {.seed = seed}));
         }
       }
     }

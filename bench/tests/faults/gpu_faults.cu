@@ -124,7 +124,7 @@ __global__ void __maxnreg__(156)
     for (int k = 0; k < held; ++k) kept[k] = first + k < size ? values[first + k] : 0;
     const int scale = __syncthreads_and(1);
 #pragma unroll
-    for (int k = 0; k < held; ++k) sum += std::int64_t{kept[k]} * scale;
+    for (const int value : kept) sum += std::int64_t{value} * scale;
   }
   if (threadIdx.x == 0) *total = sum;
 }
