@@ -81,10 +81,12 @@ struct CubSum {
     const std::uint64_t size = call.problem.size;
     if (!narrow) return reduce_words<T>(call, bytes, call.output<Sum>(), size);
     if constexpr (sizeof(T) == 2) {
+      // For three vectors of pairs, 64-bit offsets happen to compile to the faster kernel.
+      using PairCount = std::conditional_t<Vectors == 3, std::uint64_t, std::uint32_t>;
       const AddUnpaired<T, Vectors> finish{Terms<T, Vectors>::of(call), size};
       return reduce_words<std::uint32_t>(
           call, bytes, thrust::make_transform_output_iterator(call.output<Sum>(), finish),
-          static_cast<std::uint32_t>(size / 2));
+          static_cast<PairCount>(size / 2));
     } else {
       return reduce_words<T>(call, bytes, call.output<Sum>(), static_cast<std::uint32_t>(size));
     }
