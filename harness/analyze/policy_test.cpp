@@ -23,7 +23,7 @@ constexpr const char* muting =
     R"({"mutes": [{"cases": "^a", "reason": "known", "until": "2026-03-01"}]})";
 
 TEST(Policy, TheLastMatchingThresholdWins) {
-  const Policy policy = policy_of(R"({"version": 1, "threshold_percent": 3, "thresholds": [
+  const Policy policy = policy_of(R"({"format_version": 1, "threshold_percent": 3, "thresholds": [
       {"cases": "^sum/", "percent": 5}, {"cases": "/hot$", "percent": 10}]})");
   EXPECT_DOUBLE_EQ(threshold_for(policy, "dot/cold"), 0.03);
   EXPECT_DOUBLE_EQ(threshold_for(policy, "sum/cold"), 0.05);
@@ -58,7 +58,7 @@ TEST(Policy, APatternThatMatchesNothingIsReported) {
 TEST(Policy, NamesThePlaceAndCauseOfAMistake) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {R"({"treshold": 1})", "unknown key 'treshold'"},
-           {R"({"version": 2})", "version 2"},
+           {R"({"format_version": 2})", "version 2"},
            {R"([])", "expected an object"},
            {R"({"threshold_percent": -1})", "threshold_percent: expected a percentage"},
            {R"({"thresholds": {}})", "thresholds: expected an array"},
