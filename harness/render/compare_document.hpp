@@ -4,6 +4,7 @@
 #include <span>
 
 #include "analyze/comparison.hpp"
+#include "render/compare_headline.hpp"
 #include "render/document.hpp"
 
 namespace warpgauge {
@@ -14,7 +15,6 @@ Document compare_document(const Comparison& comparison);
 Document several_document(std::span<const Comparison> comparisons);
 
 // Parts that other documents reuse.
-std::string compare_headline(const Comparison& comparison);
 std::string side_line(const SideDescription& side);
 
 // Adds a comparison's warnings and sections to a document that holds several, under a title.

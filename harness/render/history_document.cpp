@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analyze/history_check.hpp"
+#include "analyze/history_evidence.hpp"
 #include "core/join_some.hpp"
 #include "render/units.hpp"
 
