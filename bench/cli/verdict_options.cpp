@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "analyze/findings.hpp"
+#include "cli/keep_inputs.hpp"
 #include "cli/output.hpp"
 #include "core/files.hpp"
 #include "render/compare_document.hpp"
@@ -59,6 +60,7 @@ CompareOptions read_verdict_options(const VerdictOptions& options) {
   CompareOptions read{.policy = read_policy(options.policy),
                       .strict = options.strict,
                       .allow_missing = options.allow_missing};
+  require_input_kept(options.out, options.policy.file.value_or(""));
   if (!options.out.empty() && options.out != "-") require_writable(options.out);
   if (!options.out_dir.empty()) {
     require_writable(std::filesystem::path(options.out_dir) / files_by_format.front().second);

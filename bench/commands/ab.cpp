@@ -7,6 +7,7 @@
 #include <chrono>
 #include <memory>
 
+#include "cli/keep_inputs.hpp"
 #include "cli/output.hpp"
 #include "cli/sweep_flags.hpp"
 #include "cli/verdict_options.hpp"
@@ -91,10 +92,23 @@ class Build {
   Session session_;
 };
 
+void check_worker_path(const std::filesystem::path& path, const std::string& out) {
+  if (path.empty()) throw InputError("a worker's path is empty.");
+  if (path.extension() == ".json") {
+    throw InputError(printable(path.string()) +
+                     ": ab measures two workers. To judge two reports, use `warpgauge compare`.");
+  }
+  if (path.filename() == "warpgauge") {
+    throw InputError(printable(
+        fmt::format("{0} is the command, and ab takes workers. Give {0}-worker.", path.string())));
+  }
+  require_input_kept(out, path);
+}
+
 ExitCode gate(const AbArguments& arguments) {
   const OptionTexts options = arguments.sweep.resolve("quick");
-  if (arguments.base.empty() || arguments.next.empty())
-    throw InputError("a worker's path is empty.");
+  check_worker_path(arguments.base, arguments.verdict.out);
+  check_worker_path(arguments.next, arguments.verdict.out);
   if (options.at("device") == "all")
     throw InputError("--device: ab measures one GPU. Give its index or UUID.");
   const std::uint64_t rounds = parse_count(options.at("rounds"), "--rounds", least_ab_rounds);

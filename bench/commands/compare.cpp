@@ -5,6 +5,7 @@
 
 #include "analyze/host_list.hpp"
 #include "cli/command.hpp"
+#include "cli/keep_inputs.hpp"
 #include "cli/verdict_options.hpp"
 #include "report/load.hpp"
 
@@ -25,19 +26,26 @@ Side side_of(const std::string& label, const std::vector<LoadedReport>& loaded) 
   return side;
 }
 
+std::vector<LoadedReport> load_side(const std::string& path, const CompareArguments& arguments) {
+  std::vector<LoadedReport> reports = load_reports(path);
+  for (const LoadedReport& each : reports) require_input_kept(arguments.verdict.out, each.path);
+  return reports;
+}
+
 ExitCode run_compare(const CompareArguments& arguments) {
   CompareOptions options = read_verdict_options(arguments.verdict);
   options.filter = name_filter(arguments.filter);
+  require_input_kept(arguments.verdict.out, arguments.expect.value_or(""));
   const std::vector<std::string> hosts =
       arguments.expect ? load_host_list(*arguments.expect) : std::vector<std::string>{};
-  const std::vector<LoadedReport> base_reports = load_reports(arguments.base);
+  const std::vector<LoadedReport> base_reports = load_side(arguments.base, arguments);
   const Side base = side_of(arguments.base, base_reports);
 
   // One exit code speaks for all the sides, so they share the chance of a false alarm.
   options.false_alarm_rate /= static_cast<double>(arguments.others.size());
   std::vector<Comparison> comparisons;
   for (const std::string& path : arguments.others) {
-    const std::vector<LoadedReport> reports = load_reports(path);
+    const std::vector<LoadedReport> reports = load_side(path, arguments);
     const Side next = side_of(path, reports);
     if (arguments.expect || has_several_gpus(base) || has_several_gpus(next)) {
       if (arguments.others.size() > 1)

@@ -10,6 +10,7 @@
 
 #include "analyze/history_check.hpp"
 #include "cli/command.hpp"
+#include "cli/keep_inputs.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_options.hpp"
 #include "core/numbers.hpp"
@@ -83,6 +84,7 @@ ExitCode check(const HistoryArguments& arguments) {
   CompareOptions options = read_verdict_options(arguments.verdict);
   options.filter = name_filter(arguments.filter);
   const HistoryStore store(arguments.directory);
+  require_input_kept(arguments.verdict.out, arguments.report);
   const Report report = load_report(arguments.report);
   const Comparison comparison = check_against_history(read_history(store), report, options,
                                                       {arguments.directory, arguments.report});
@@ -101,6 +103,7 @@ std::string render(const Trends& trends, const HistoryArguments& arguments) {
 }
 
 ExitCode show(const HistoryArguments& arguments) {
+  require_input_kept(arguments.verdict.out, arguments.verdict.policy.file.value_or(""));
   const Policy policy = read_policy(arguments.verdict.policy);
   const NameFilter wanted = name_filter(arguments.filter);
   const History history = read_history(existing_store(arguments.directory));

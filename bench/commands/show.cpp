@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/keep_inputs.hpp"
 #include "cli/output.hpp"
-#include "core/files.hpp"
 #include "core/name_filter.hpp"
 #include "core/text.hpp"
 #include "render/csv.hpp"
@@ -72,11 +72,7 @@ Report selected_cases(const ShowOptions& options) {
 }
 
 ExitCode show(const ShowOptions& options) {
-  std::error_code ignored;
-  if (!is_stream(options.out) &&
-      std::filesystem::equivalent(options.report, options.out, ignored)) {
-    throw InputError("--out names the report itself, which would be lost. Choose another file.");
-  }
+  require_input_kept(options.out, options.report);
   const Report report = selected_cases(options);
   const Summary summary = summarize(report);
   const Format& format = *std::ranges::find(formats, options.format, &Format::name);

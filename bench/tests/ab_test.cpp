@@ -107,5 +107,16 @@ TEST_F(AbCommand, BadUsageIsFoundBeforeMeasuring) {
   EXPECT_EQ(sandbox.warpgauge(arguments("./absent", "./good")).exit_code, 2);
 }
 
+TEST_F(AbCommand, WhatIsMistakenForAWorkerGetsTheRemedy) {
+  for (const auto& [words, remedy] :
+       {std::pair{arguments("bin/warpgauge", "./good"), "Give bin/warpgauge-worker"},
+        {arguments("./good", "new.json"), "use `warpgauge compare`"},
+        {arguments("./good", "./slow", {"--out", "slow"}), "would be lost"}}) {
+    const auto outcome = sandbox.warpgauge(words);
+    EXPECT_EQ(outcome.exit_code, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(remedy));
+  }
+}
+
 }  // namespace
 }  // namespace warpgauge

@@ -148,5 +148,26 @@ TEST_F(CompareCommand, BadInputExits2AndNamesTheCause) {
   }
 }
 
+TEST_F(CompareCommand, TheVerdictNeverReplacesAnInput) {
+  write_report("old/a.json", 100, "1.0");
+  write_report("new.json", 100, "2.0");
+  sandbox.write("policy.json", "{}");
+  sandbox.write("hosts.txt", "node1\n");
+  for (const char* input : {"old/a.json", "./new.json", "policy.json", "hosts.txt"}) {
+    const std::string before = sandbox.read(input);
+    const auto outcome = sandbox.warpgauge({"compare", "old", "new.json", "--policy", "policy.json",
+                                            "--expect", "hosts.txt", "--out", input});
+    EXPECT_EQ(outcome.exit_code, 2) << input;
+    EXPECT_THAT(outcome.err, HasSubstr("would be lost"));
+    EXPECT_EQ(sandbox.read(input), before);
+  }
+}
+
+TEST_F(CompareCommand, ABrokenCaseDoesNotHideASlowerOneFromTheHeadline) {
+  const Json result = verdict(row("a", "10") + "," + row("b", "10"),
+                              row("a", "0", R"("error_occurred": true)") + "," + row("b", "30"), 3);
+  EXPECT_EQ(result.at("headline"), "Broken: 1 case of a. Slower: 1 case of b.");
+}
+
 }  // namespace
 }  // namespace warpgauge

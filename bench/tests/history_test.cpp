@@ -191,5 +191,17 @@ TEST_F(HistoryCommand, SixteenWritersSomeKilledLoseNoFinishedRun) {
   }
 }
 
+TEST_F(HistoryCommand, TheVerdictNeverReplacesTheReport) {
+  const std::string report = write_report(100);
+  const std::string before = sandbox.read(report);
+  EXPECT_EQ(history("check", {report, "--out", report}).exit_code, 2);
+  EXPECT_EQ(sandbox.read(report), before);
+}
+
+TEST_F(HistoryCommand, AnEmptyHistoryDiffersInNothing) {
+  sandbox.write("g.json", R"({"benchmarks": [{"name": "a", "real_time": 5}]})");
+  EXPECT_THAT(history("check", {"g.json"}).out, HasSubstr("Nothing that the reports record"));
+}
+
 }  // namespace
 }  // namespace warpgauge

@@ -137,7 +137,7 @@ TEST_F(Show, RefusesWhatWouldMisleadOrLoseTheReport) {
       {{"show", "absent.json"}, "absent.json: No such file"},
       {{"show", "r.json", "--filter", "^dot"}, "matches no case"},
       {{"show", "g.json", "--format", "svg"}, "--format html"},
-      {{"show", "r.json", "--out", "./r.json"}, "the report itself"}};
+      {{"show", "r.json", "--out", "./r.json"}, "would be lost"}};
   for (const auto& [words, cause] : faults) {
     const testing::Outcome outcome = sandbox.warpgauge(words);
     EXPECT_EQ(outcome.exit_code, 2);
