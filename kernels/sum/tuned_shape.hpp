@@ -68,9 +68,10 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
 
   const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
   shape.is_short = may_be_short && tiles <= most_workers;
-  // Few tiles to a block keep the GPU evenly busy to the end; too many blocks hold up the
-  // collector.
-  const std::uint64_t workers = std::clamp(tiles / 4, most_workers, 4 * most_workers);
+  // Few tiles to a block keep the GPU evenly busy to the end; too many hold up the
+  // collector, and soonest a small one.
+  const std::uint64_t growth = shape.block >= short_block ? 4 : 1;
+  const std::uint64_t workers = std::clamp(tiles / 4, most_workers, growth * most_workers);
   shape.workers = problem.grid != 0 ? problem.grid : std::min(tiles, workers);
   if (shape.workers == 1) return shape;
   shape.meeting =

@@ -28,6 +28,14 @@ TEST(TunedShape, KeepsWhatTheCaseFixes) {
   EXPECT_FALSE(shape.is_short);
 }
 
+TEST(TunedShape, OnlyLargeBlocksGetMoreWorkersForTheLongestSums) {
+  const auto workers = [](std::uint64_t block) {
+    return choose_sum_shape({.size = 1U << 30U, .block = block, .device = large_gpu}, 4, 1).workers;
+  };
+  EXPECT_EQ(workers(0), 132U * 128);
+  EXPECT_EQ(workers(32), 132U * 32);
+}
+
 // The short kernels have no loop and 32-bit indices, and only they can form a cluster.
 TEST(TunedShape, AShortShapeCoversItsInputOnAnyDevice) {
   Random random(1);
