@@ -2,6 +2,7 @@
 
 #include "cli/output.hpp"
 #include "cli/presets.hpp"
+#include "core/text.hpp"
 #include "report/sweep_file.hpp"
 #include "supervise/run_settings.hpp"
 
@@ -55,8 +56,17 @@ OptionTexts SweepFlags::resolve(const std::string& default_preset) const {
     throw InputError("--jit is about GPU code, and has no meaning with --device cpu.");
   }
   // Bad usage is reported before anything else, a missing GPU included.
-  parse_sweep(options);
-  parse_run_settings(options);
+  try {
+    parse_sweep(options);
+    parse_run_settings(options);
+  } catch (const InputError& error) {
+    // A message starts with its flag. Presets are sound, so a value that no flag gave is the
+    // file's.
+    const std::string message = error.what();
+    const auto flag = texts_.find(message.substr(2, message.find(':') - 2));
+    if (!sweep_file_ || flag == texts_.end() || flag->second) throw;
+    throw InputError(printable(*sweep_file_) + ": " + message.substr(2));
+  }
   return options;
 }
 

@@ -82,7 +82,9 @@ TEST(Run, BadUsageIsFoundBeforeMeasuring) {
   const Sandbox box;
   box.write("file", "");
   box.write("typo.json", R"({"size": 5})");
+  box.write("value.json", R"({"seed": "n/a"})");
   const std::vector<std::pair<Words, std::string>> mistakes{
+      {small("run", {"--sweep", "value.json"}), "value.json: seed: 'n/a'"},
       {small("run", {"--out", "file/r.json"}), "cannot write file/r.json"},
       {small("run", {"--out", "{node}.json"}), "no placeholder {node}"},
       {small("run", {"--worker", "absent"}), "cannot start the worker absent"},
