@@ -32,6 +32,10 @@ _warpgauge_library(fmt 9 fmtlib/fmt 10.2.1
 if(WARPGAUGE_TESTS)
   _warpgauge_library(GTest 1.11 google/googletest v1.14.0
     765c326ccc1b87a01027385e69238266e356361cd4ee3e18e3c9d137a5d11fa5d657c164d02dd1be8fe693c8e10f2b580588dbfa57d27f070e2750f50d3e662c)
+  if(NOT TARGET GTest::gmock)
+    message(FATAL_ERROR "GoogleTest is installed without GoogleMock, which the tests need. Install "
+                        "libgmock-dev, or pass -DWARPGAUGE_TESTS=OFF.")
+  endif()
 endif()
 
 # Their headers are not held to this project's warnings. FetchContent's own SYSTEM fails in 3.25.1.
