@@ -47,8 +47,6 @@ std::vector<Pass> kernel_nodes(cudaGraph_t graph) {
   return passes;
 }
 
-double to_nanoseconds(double time_us) { return std::round(time_us * 1e3) / 1e3; }
-
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(int index)
@@ -68,8 +66,7 @@ class CudaDevice final : public Device {
       });
     } catch (const CudaError& error) {
       // Asking about a kernel loads it, which is where code that this GPU cannot run shows.
-      cudaGetLastError();
-      if (status_of_launch_error(error.code()) == Status::crashed) require_cuda(error.code());
+      clear_or_throw(error.code());
       return {.refusal = fmt::format("The kernel cannot be loaded on compute capability {}. {}",
                                      capability_name(limits_.capability),
                                      explain_cuda_error(error.code()))};
@@ -107,8 +104,7 @@ class CudaDevice final : public Device {
     try {
       memory_ = make_device_memory(size_bytes);
     } catch (const CudaError& error) {
-      cudaGetLastError();
-      if (status_of_launch_error(error.code()) == Status::crashed) require_cuda(error.code());
+      clear_or_throw(error.code());
       throw DeviceFault(Status::out_of_memory,
                         fmt::format("The case needs {}; the GPU has {} free. Use smaller --sizes.",
                                     format_bytes(size_bytes), format_bytes(free_bytes())));
@@ -171,8 +167,9 @@ class CudaDevice final : public Device {
   RoundConditions conditions() override {
     RoundConditions conditions;
     conditions.copy_gb_per_s = copy_gb_per_s();
-    conditions.launch_cost_us = to_nanoseconds(timer_.launch_cost_us());
-    conditions.empty_kernel_us = to_nanoseconds(cold_us([&] { queue_empty_kernel(queue_); }, 200));
+    conditions.launch_cost_us = rounded_to_nanoseconds(timer_.launch_cost_us());
+    conditions.empty_kernel_us =
+        rounded_to_nanoseconds(cold_us([&] { queue_empty_kernel(queue_); }, 200));
     sensors_.read(conditions);
     return conditions;
   }

@@ -33,6 +33,19 @@ TEST(CudaErrors, AStickyErrorIsACrashAndARefusedLaunchIsNot) {
               HasSubstr("cudaErrorLaunchOutOfResources: The block needs more registers"));
 }
 
+// Those after which, by CUDA's reference, the process has to be started again.
+TEST(CudaErrors, NoStickyErrorIsForgotten) {
+  for (const cudaError_t error :
+       {cudaErrorContained, cudaErrorIllegalAddress, cudaErrorLaunchTimeout, cudaErrorAssert,
+        cudaErrorHardwareStackError, cudaErrorIllegalInstruction, cudaErrorMisalignedAddress,
+        cudaErrorInvalidAddressSpace, cudaErrorInvalidPc, cudaErrorLaunchFailure,
+        cudaErrorTensorMemoryLeak, cudaErrorMpsClientTerminated, cudaErrorExternalDevice}) {
+    EXPECT_THROW(clear_or_throw(error), DeviceFault) << cudaGetErrorName(error);
+  }
+  EXPECT_NO_THROW(clear_or_throw(cudaErrorMemoryAllocation));
+  EXPECT_NO_THROW(clear_or_throw(cudaErrorNoKernelImageForDevice));
+}
+
 TEST(Throttling, IdlingAndSetClocksDoNotCount) {
   EXPECT_THAT(throttle_reason_names(0x1 | 0x2 | 0x4 | 0x20),
               ElementsAre("power cap", "thermal limit"));

@@ -46,6 +46,15 @@ constexpr auto explanations = std::to_array<Explanation>({
      "The device was reset under the harness. A kernel must not call cudaDeviceReset."},
     {cudaErrorECCUncorrectable, Status::crashed,
      "The GPU's memory has an error that ECC cannot correct. See `nvidia-smi -q -d ECC`."},
+    {cudaErrorContained, Status::crashed,
+     "The GPU contained a hardware error, or a bad access to another GPU's memory. Look for an Xid "
+     "message in the kernel's log."},
+    {cudaErrorTensorMemoryLeak, Status::crashed,
+     "The kernel ended with tensor memory allocated. Free all of it before the kernel returns."},
+    {cudaErrorMpsClientTerminated, Status::crashed,
+     "The MPS server ended this process's work. See the server's log, or measure without MPS."},
+    {cudaErrorExternalDevice, Status::crashed,
+     "A device that shares data with the GPU reported an error. See that device's log."},
     {cudaErrorLaunchTimeout, Status::timeout,
      "The display watchdog ended the kernel. Use smaller --sizes, or a GPU that drives no "
      "display."},
@@ -63,6 +72,19 @@ constexpr auto explanations = std::to_array<Explanation>({
     {cudaErrorUnsupportedPtxVersion, Status::launch_error,
      "The kernel's PTX is newer than the driver. Update the driver, or build native code for this "
      "GPU."},
+    {cudaErrorInvalidPtx, Status::launch_error,
+     "The driver could not compile the kernel's PTX. Build native code for this GPU, and measure "
+     "without --jit."},
+    {cudaErrorJitCompilerNotFound, Status::launch_error,
+     "The driver's PTX compiler, libnvidia-ptxjitcompiler, is missing. Install the whole driver, "
+     "or "
+     "build native code for this GPU."},
+    {cudaErrorJitCompilationDisabled, Status::launch_error,
+     "The kernel needs its PTX compiled, and that is turned off. Unset CUDA_DISABLE_PTX_JIT, or "
+     "build native code for this GPU."},
+    {cudaErrorCompatNotSupportedOnDevice, Status::launch_error,
+     "The forward-compatibility libcuda was loaded, and does not support this GPU. Take the "
+     "toolkit's compat folder off the library path."},
     {cudaErrorDevicesUnavailable, Status::launch_error,
      "The GPU is in exclusive mode and another process holds it, or it needs a reset. See "
      "nvidia-smi."},
@@ -98,6 +120,12 @@ void require_cuda(cudaError_t status) {
   if (status == cudaSuccess) return;
   throw DeviceFault(status == cudaErrorLaunchTimeout ? Status::timeout : Status::crashed,
                     explain_cuda_error(status));
+}
+
+void clear_or_throw(cudaError_t error) {
+  cudaGetLastError();
+  const Status status = status_of_launch_error(error);
+  if (status == Status::crashed || status == Status::timeout) require_cuda(error);
 }
 
 void call_cuda_kernel(const Work& work) {

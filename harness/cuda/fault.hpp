@@ -19,6 +19,9 @@ Status status_of_launch_error(cudaError_t error);
 // `crashed`, or `timeout` if the driver's watchdog ended it.
 void require_cuda(cudaError_t status);
 
+// For a call that may fail harmlessly: forgets its error, unless the context is broken.
+void clear_or_throw(cudaError_t error);
+
 // Runs a kernel's host code, and throws DeviceFault if that or any launch in it failed.
 void call_cuda_kernel(const Work& work);
 

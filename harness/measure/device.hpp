@@ -1,6 +1,7 @@
 // What validating and timing need from a GPU, or from the CPU in its place.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -51,6 +52,9 @@ struct Timings {
   std::vector<double> samples_us;  // for one launch
   bool gated = true;
 };
+
+// No timer is finer, and further digits would only swell the report.
+inline double rounded_to_nanoseconds(double time_us) { return std::round(time_us * 1e3) / 1e3; }
 
 using Work = std::function<void()>;
 

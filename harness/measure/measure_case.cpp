@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 
 #include "measure/benchmark_adapter.hpp"
 #include "measure/registry.hpp"
@@ -130,7 +129,7 @@ class Trial {
     if (operation_.form == Form::elementwise) workspace_.clear_output();
     Timings timings = run_benchmark(outcome_.result.name, schedule.samples,
                                     [&] { return device_.time(launch, schedule); });
-    for (double& time_us : timings.samples_us) time_us = std::round(time_us * 1e3) / 1e3;
+    for (double& time_us : timings.samples_us) time_us = rounded_to_nanoseconds(time_us);
     return {settings_.round, std::move(timings.samples_us), !device_.throttle_reasons().empty(),
             timings.gated};
   }
