@@ -4,8 +4,8 @@
 
 #include <array>
 #include <cstdlib>
-#include <string_view>
 
+#include "common/forced_jit.hpp"
 #include "core/text.hpp"
 #include "cuda/attributes.hpp"
 #include "cuda/fault.hpp"
@@ -95,10 +95,9 @@ std::string why_no_gpu(int error, int driver_api, int runtime, const char* visib
 }
 
 Inventory cuda_inventory() {
-  const char* const jit = std::getenv("CUDA_FORCE_PTX_JIT");
   Binary binary{.targets = parse_code_targets(WARPGAUGE_BUILT_FOR, "the build's architectures"),
                 .toolkit_version = CUDART_VERSION,
-                .force_jit = jit != nullptr && std::string_view(jit) == "1"};
+                .force_jit = jit_is_forced()};
   cudaDriverGetVersion(&binary.driver_version);
   int runtime = CUDART_VERSION;
   int count = 0;

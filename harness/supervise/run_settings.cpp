@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "core/files.hpp"
 #include "core/fingerprint.hpp"
 #include "core/numbers.hpp"
 #include "core/timestamp.hpp"
@@ -52,7 +51,7 @@ Report blank_report(const Worker& worker, const Target& target, const OptionText
                 .rounds = settings.rounds,
                 .options = options};
   if (target.backend == Backend::cpu) report.device.uuid = "CPU-" + fingerprint(report.host);
-  report.software.worker_hash = fingerprint(read_file(worker.path(), UINT64_MAX));
+  report.software.worker_hash = worker.hash();
   for (const CaseId& id : cases) report.cases.push_back({.name = case_name(id), .id = id});
   return report;
 }

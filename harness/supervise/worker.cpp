@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/fingerprint.hpp"
 #include "core/text.hpp"
 #include "supervise/interrupt.hpp"
 #include "supervise/worker_process.hpp"
@@ -96,6 +98,11 @@ std::vector<Message> Worker::ask(const Request& request) const {
   problem = fmt::format("the worker {} {}", printable(path_.string()), problem);
   if (request.action == Action::inventory) throw_no_gpu("Asked for its devices, " + problem + ".");
   throw InputError(problem);
+}
+
+const std::string& Worker::hash() const {
+  if (hash_.empty()) hash_ = fingerprint(read_file(path_, UINT64_MAX));
+  return hash_;
 }
 
 void Worker::require_unchanged() const {

@@ -29,6 +29,9 @@ class Worker {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] bool forces_jit() const { return force_jit_; }
 
+  // Of the program's file, which is read on the first call.
+  [[nodiscard]] const std::string& hash() const;
+
   // Throws InputError if the file was rebuilt or removed, since one report describes one build.
   void require_unchanged() const;
 
@@ -54,6 +57,7 @@ class Worker {
   bool force_jit_;
   std::filesystem::file_time_type written_;
   Catalog catalog_;
+  mutable std::string hash_;
 };
 
 }  // namespace warpgauge

@@ -6,11 +6,11 @@
 #include <cublas_v2.h>
 #include <dlfcn.h>
 
-#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 
+#include "common/forced_jit.hpp"
 #include "warpgauge/cuda.cuh"
 
 namespace warpgauge {
@@ -54,8 +54,7 @@ struct CublasDot {
                            " was not found. Install cuBLAS, or put its folder on "
                            "LD_LIBRARY_PATH.");
     }
-    const char* const jit = std::getenv("CUDA_FORCE_PTX_JIT");
-    if (jit != nullptr && std::string(jit) == "1") {
+    if (jit_is_forced()) {
       return Plan::refused("cuBLAS does not ship PTX for every GPU. Measure it without --jit.");
     }
     return {.scratch_bytes = 1U << 20U, .depth = problem.size / 1024 + 1024};

@@ -13,22 +13,13 @@
 #include <thread>
 #include <tuple>
 
+#include "faulty_kernel.hpp"
 #include "warpgauge/cpu.hpp"
 
 namespace warpgauge {
 namespace {
 
-using Enqueue = void (*)(const Call&);
-
-Plan no_plan(const Problem& /*problem*/) { return {}; }
-
-struct Faulty {
-  Faulty(const char* op, const char* name, Enqueue enqueue,
-         Plan (*plan)(const Problem&) = no_plan) {
-    registered_kernels().push_back(
-        {{op, name, BlockChoice::variant}, Backend::cpu, Type::i32, plan, nullptr, enqueue});
-  }
-};
+using Faulty = FaultyKernel<Backend::cpu>;
 
 void sum(const Call& call) {
   const auto* const values = call.input<std::int32_t>(0);

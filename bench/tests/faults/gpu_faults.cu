@@ -2,23 +2,14 @@
 #undef NDEBUG
 #include <cassert>
 
+#include "faulty_kernel.hpp"
 #include "warpgauge/cuda.cuh"
 
 namespace warpgauge {
 namespace {
 
-using Enqueue = void (*)(const Call&);
 using Count = std::uint64_t;
-
-Plan no_plan(const Problem& /*problem*/) { return {}; }
-
-struct Faulty {
-  Faulty(const char* op, const char* name, Enqueue enqueue, Plan (*plan)(const Problem&) = no_plan,
-         BlockChoice block = BlockChoice::variant) {
-    registered_kernels().push_back(
-        {{op, name, block}, Backend::cuda, Type::i32, plan, nullptr, enqueue});
-  }
-};
+using Faulty = FaultyKernel<Backend::cuda>;
 
 __global__ void serial_sum(const int* values, Count size, std::int64_t* total) {
   std::int64_t sum = 0;
