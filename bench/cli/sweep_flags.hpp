@@ -23,6 +23,9 @@ class SweepFlags {
   // The same on top of the preset, with `device` and every other option filled in.
   [[nodiscard]] OptionTexts resolve(const std::string& default_preset = "default") const;
 
+  // The --sweep file, or an empty name.
+  [[nodiscard]] std::string file() const { return sweep_file_.value_or(""); }
+
  private:
   std::map<std::string, std::optional<std::string>> texts_;
   std::optional<std::string> sweep_file_;

@@ -107,6 +107,7 @@ void check_worker_path(const std::filesystem::path& path, const std::string& out
 
 ExitCode gate(const AbArguments& arguments) {
   const OptionTexts options = arguments.sweep.resolve("quick");
+  require_input_kept(arguments.verdict.out, arguments.sweep.file());
   check_worker_path(arguments.base, arguments.verdict.out);
   check_worker_path(arguments.next, arguments.verdict.out);
   if (options.at("device") == "all")

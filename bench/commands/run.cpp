@@ -6,6 +6,7 @@
 #include <memory>
 #include <thread>
 
+#include "cli/keep_inputs.hpp"
 #include "cli/measured_run.hpp"
 #include "cli/output.hpp"
 #include "cli/sweep_flags.hpp"
@@ -56,8 +57,10 @@ ExitCode measure_afresh(const Worker& worker, const Target& target, Report blank
 
 ExitCode start(const RunFlags& flags) {
   const OptionTexts options = flags.sweep.resolve();
-  out_template_glob(out_template(flags, false));  // refuses a bad placeholder, GPU or not
+  require_known_placeholders(out_template(flags, false));
+  require_input_kept(flags.out.value_or(""), flags.sweep.file());
   const Worker worker(flags.worker, options.contains("jit"));
+  require_input_kept(flags.out.value_or(""), worker.path());
   const std::vector<CaseId> cases = plan_cases(worker, options);
   const std::vector<Target> targets = worker.targets(options.at("device"));
   const std::string pattern = out_template(flags, targets.size() > 1);

@@ -111,6 +111,7 @@ TEST_F(AbCommand, WhatIsMistakenForAWorkerGetsTheRemedy) {
   for (const auto& [words, remedy] :
        {std::pair{arguments("bin/warpgauge", "./good"), "Give bin/warpgauge-worker"},
         {arguments("./good", "new.json"), "use `warpgauge compare`"},
+        {arguments("./good", "./slow", {"--out", "sweep.json"}), "would be lost"},
         {arguments("./good", "./slow", {"--out", "slow"}), "would be lost"}}) {
     const auto outcome = sandbox.warpgauge(words);
     EXPECT_EQ(outcome.exit_code, 2);

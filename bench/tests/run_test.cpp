@@ -143,6 +143,20 @@ TEST(List, TheDefaultPresetIsWideAndNeedsNoGpu) {
   EXPECT_THAT(names, HasSubstr("add/cub/f64/n=67108864/block=auto/cold\n"));
 }
 
+TEST(Run, TheReportNeverReplacesAnInput) {
+  const Sandbox box;
+  box.write("sweep.json", R"({"ops": "sum"})");
+  fs::copy_file(build_dir() / "bin/warpgauge-worker", box.path("worker"));
+  for (const char* input : {"sweep.json", "worker"}) {
+    const auto size = fs::file_size(box.path(input));
+    const Outcome outcome = box.warpgauge(
+        small("run", {"--sweep", "sweep.json", "--worker", "./worker", "--out", input}));
+    EXPECT_EQ(outcome.exit_code, 2) << input;
+    EXPECT_THAT(outcome.err, HasSubstr("would be lost"));
+    EXPECT_EQ(fs::file_size(box.path(input)), size);
+  }
+}
+
 TEST(List, ShowsWhatAnOldCapabilityWouldRefuse) {
   const Sandbox box;
   if (!worker_has_cuda(box)) GTEST_SKIP() << "built without CUDA";

@@ -62,6 +62,10 @@ std::string substitute(const std::string& pattern, const Replace& literal,
 
 }  // namespace
 
+void require_known_placeholders(const std::string& pattern) {
+  substitute(pattern, std::identity{}, std::identity{});
+}
+
 std::string expand_out_template(const std::string& pattern, const Report& report) {
   const auto values = values_of(report);
   return substitute(pattern, std::identity{},
