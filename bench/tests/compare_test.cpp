@@ -163,6 +163,26 @@ TEST_F(CompareCommand, TheVerdictNeverReplacesAnInput) {
   }
 }
 
+TEST_F(CompareCommand, AVerdictBesideTheReportsIsNoReport) {
+  write_report("old/a.json", 100, "1.0");
+  write_report("new/a.json", 200, "2.0");
+  sandbox.write("hosts.txt", "node1\n");
+  const auto first = sandbox.warpgauge({"compare", "old", "new", "--out-dir", "new/verdict"});
+  EXPECT_EQ(first.exit_code, 1) << first.err;
+  sandbox.warpgauge({"compare", "old", "new", "new", "--out-dir", "new/several"});
+  sandbox.warpgauge({"compare", "old", "new", "--expect", "hosts.txt", "--out-dir", "new/fleet"});
+  EXPECT_THAT(sandbox.read("new/several/verdict.json"), HasSubstr("warpgauge-comparisons"));
+  EXPECT_THAT(sandbox.read("new/fleet/verdict.json"), HasSubstr("warpgauge-fleet"));
+  EXPECT_EQ(sandbox.warpgauge({"compare", "old", "new"}).out, first.out);
+
+  for (const auto& [side, cause] : {std::pair{"new/verdict", "only verdicts"},
+                                    {"new/verdict/verdict.json", "a verdict, not a report"}}) {
+    const auto outcome = sandbox.warpgauge({"compare", "old", side});
+    EXPECT_EQ(outcome.exit_code, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+}
+
 TEST_F(CompareCommand, ABrokenCaseDoesNotHideASlowerOneFromTheHeadline) {
   const Json result = verdict(row("a", "10") + "," + row("b", "10"),
                               row("a", "0", R"("error_occurred": true)") + "," + row("b", "30"), 3);

@@ -29,6 +29,12 @@ std::optional<Source> source_of(const Json& json) {
   return json.contains("devices") ? Source::nvbench : Source::google_benchmark;
 }
 
+// What `compare` itself writes.
+bool is_verdict(const Json& json) {
+  const std::string format = importing::text_or_empty(json, "format");
+  return format.starts_with("warpgauge-comparison") || format == "warpgauge-fleet";
+}
+
 // The next '{' that is followed by a key.
 std::size_t next_object(std::string_view text, std::size_t from) {
   for (std::size_t at = text.find('{', from); at != nowhere; at = text.find('{', at + 1)) {
@@ -76,7 +82,7 @@ class ReportFinder {
       return std::max(error.offset(), start + 1);
     }
     const std::size_t end = parsed->end;
-    if (source_of(parsed->value)) {
+    if (source_of(parsed->value) || is_verdict(parsed->value)) {
       if (report_) throw SyntaxError(start, "a second report begins. Keep each in its own file.");
       if (end < text_.size() && std::string_view(",]}").find(text_[end]) != nowhere) {
         throw SyntaxError(end, fmt::format("'{}' follows the end of the report", text_[end]));
@@ -94,13 +100,21 @@ class ReportFinder {
   std::size_t false_starts_ = 0;
 };
 
-Report report_in(std::string_view text) {
+// Nothing for a verdict.
+std::optional<Report> report_in(std::string_view text) {
   const ParsedJson parsed = ReportFinder(text).find();
+  if (is_verdict(parsed.value)) return std::nullopt;
   const std::optional<Source> source = source_of(parsed.value);
   // Google Benchmark repeats a key when a counter bears the name of one of its own fields.
   if (source == Source::google_benchmark) return import_google_benchmark(parsed.value);
   if (parsed.repeated_key) throw SyntaxError(*parsed.repeated_key);
   return source == Source::nvbench ? import_nvbench(parsed.value) : report_from_json(parsed.value);
+}
+
+std::optional<Report> parse_unless_verdict(const fs::path& path, std::string bytes) {
+  std::optional<Report> report;
+  read_json_text(path, std::move(bytes), [&](std::string_view text) { report = report_in(text); });
+  return report;
 }
 
 std::vector<fs::path> json_files_below(const fs::path& directory) {
@@ -129,9 +143,10 @@ std::vector<fs::path> json_files_below(const fs::path& directory) {
 }  // namespace
 
 Report parse_report(const fs::path& path, std::string bytes) {
-  Report report;
-  read_json_text(path, std::move(bytes), [&](std::string_view text) { report = report_in(text); });
-  return report;
+  std::optional<Report> report = parse_unless_verdict(path, std::move(bytes));
+  if (report) return std::move(*report);
+  throw InputError(printable(path.string()) +
+                   ": this is a verdict, not a report. Give a file that `warpgauge run` wrote.");
 }
 
 Report load_report(const fs::path& path) {
@@ -140,13 +155,25 @@ Report load_report(const fs::path& path) {
 
 std::vector<LoadedReport> load_reports(const fs::path& file_or_directory) {
   std::error_code ignored;
-  const std::vector<fs::path> paths = fs::is_directory(file_or_directory, ignored)
-                                          ? json_files_below(file_or_directory)
-                                          : std::vector{file_or_directory};
-  std::vector<LoadedReport> reports(paths.size());
+  if (!fs::is_directory(file_or_directory, ignored)) {
+    std::vector<LoadedReport> only;
+    only.push_back({file_or_directory, load_report(file_or_directory)});
+    return only;
+  }
+  const std::vector<fs::path> paths = json_files_below(file_or_directory);
+  std::vector<std::optional<Report>> parsed(paths.size());
   for_each_index(paths.size(), [&](std::size_t index) {
-    reports[index] = {paths[index], load_report(paths[index])};
+    parsed[index] =
+        parse_unless_verdict(paths[index], read_file(paths[index], json_file_limit_bytes));
   });
+  std::vector<LoadedReport> reports;
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    std::optional<Report>& report = parsed[index];
+    if (report) reports.push_back({paths[index], std::move(*report)});
+  }
+  if (reports.empty()) {
+    throw InputError(printable(file_or_directory.string()) + " holds no report, only verdicts");
+  }
   return reports;
 }
 

@@ -22,7 +22,8 @@ Report load_report(const std::filesystem::path& path);
 Report parse_report(const std::filesystem::path& path, std::string bytes);
 
 // A file, or every *.json file in and below a directory, sorted by path. Names that start with a
-// dot are passed over. The result is never empty, and one unreadable file fails the whole.
+// dot are passed over, and so are verdicts. The result is never empty, and one unreadable file
+// fails the whole.
 std::vector<LoadedReport> load_reports(const std::filesystem::path& file_or_directory);
 
 }  // namespace warpgauge
