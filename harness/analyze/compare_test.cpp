@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "core/case_id.hpp"
+#include "core/random.hpp"
 #include "testing/compared.hpp"
 
 namespace warpgauge {
@@ -15,6 +18,30 @@ using testing::made_up_report;
 using testing::steady_case;
 
 const CaseResult kept = steady_case("kept", 50);
+
+// A simulated timer of 1.024 us steps, which a launch meets at any phase.
+CaseResult coarsely_timed(double time_us, Random& random) {
+  constexpr double step_us = 1.024;
+  CaseResult result = steady_case("x", time_us);
+  for (RoundSamples& round : result.rounds) {
+    round.samples_us.resize(400);
+    for (double& sample_us : round.samples_us)
+      sample_us = step_us * std::floor(time_us / step_us + random.unit());
+  }
+  return result;
+}
+
+TEST(Compare, ACoarseTimerNeitherHidesNorMakesAChange) {
+  Random random(1);
+  const auto judged = [&](double base_us, double new_us) {
+    return compared({coarsely_timed(base_us, random)}, {coarsely_timed(new_us, random)}).cases[0];
+  };
+  // The plain medians are 5.12 on both sides of the first pair, and 9.216 and 10.24 in the second.
+  EXPECT_EQ(judged(4.8, 5.4).verdict, Verdict::slower);
+  const CaseComparison slight = judged(9.66, 9.8);
+  EXPECT_NE(slight.verdict, Verdict::slower);
+  EXPECT_NEAR(*slight.new_us, 9.8, 0.05);
+}
 
 TEST(Compare, JudgesEachPairOfOutcomes) {
   struct Row {

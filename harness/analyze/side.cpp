@@ -15,16 +15,6 @@ int precedence(Status status) {
   return status == Status::not_run ? 0 : 1;
 }
 
-// From a zeptosecond to thirty thousand years, which keeps every ratio finite.
-bool can_be_real(double time_us) { return time_us > 1e-15 && time_us < 1e18; }
-
-bool has_real_times(const CaseResult& result) {
-  return !result.rounds.empty() &&
-         std::ranges::all_of(result.rounds, [](const RoundSamples& round) {
-           return !round.samples_us.empty() && std::ranges::all_of(round.samples_us, can_be_real);
-         });
-}
-
 bool hashes_differ(const CaseResult& first, const CaseResult& second) {
   return first.accuracy && second.accuracy &&
          first.accuracy->result_hash != second.accuracy->result_hash;
@@ -55,12 +45,9 @@ PooledSide::PooledSide(const Side& side) {
         pooled.report = report;
       }
       if (result.status != Status::ok) continue;
-      if (!has_real_times(result)) {
-        unreal.insert(entry->second);
-        continue;
-      }
-      const std::vector<double> medians = round_medians_us(result);
-      pooled.process_us.insert(pooled.process_us.end(), medians.begin(), medians.end());
+      const std::vector<double> times_us = observations_us(result, report->device);
+      if (times_us.empty()) unreal.insert(entry->second);
+      pooled.process_us.insert(pooled.process_us.end(), times_us.begin(), times_us.end());
     }
   }
   for (std::size_t position = 0; position < cases_.size(); ++position) {

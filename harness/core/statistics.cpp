@@ -27,6 +27,30 @@ double median(std::vector<double> values) {
   return std::midpoint(*std::max_element(values.begin(), middle), *middle);
 }
 
+double interpolated_median(const std::vector<double>& values, double widest_step) {
+  // How many more values lie below this one than above it. The result is where that reaches zero.
+  const auto lead = [&](double pivot) {
+    std::ptrdiff_t count = 0;
+    for (const double value : values) count += (value < pivot ? 1 : 0) - (value > pivot ? 1 : 0);
+    return static_cast<double>(count);
+  };
+  const double plain = median(values);
+  const double own_lead = lead(plain);
+  if (own_lead == 0) return plain;
+
+  const double direction = own_lead < 0 ? 1 : -1;
+  std::optional<double> neighbour;
+  double nearest = widest_step;
+  for (const double value : values) {
+    const double gap = (value - plain) * direction;
+    if (gap <= 0 || gap > nearest) continue;
+    neighbour = value;
+    nearest = gap;
+  }
+  if (!neighbour) return plain;
+  return std::lerp(plain, *neighbour, own_lead / (own_lead - lead(*neighbour)));
+}
+
 std::optional<Interval> median_interval(std::vector<double> values) {
   const std::size_t count = values.size();
   if (count < 2) return std::nullopt;

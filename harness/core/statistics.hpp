@@ -19,6 +19,11 @@ double variance(std::span<const double> values);
 
 double median(std::vector<double> values);
 
+// The median of readings from a timer that counts in steps (Parzen's mid-distribution median). A
+// time between two steps is read as either, the nearer more often, so their counts place it. Values
+// more than `widest_step` apart are not neighbouring steps, and give the plain median.
+double interpolated_median(const std::vector<double>& values, double widest_step);
+
 // The distribution-free interval for the median of independent observations: the narrowest pair
 // of order statistics that covers it at least 90% of the time. With five observations that is
 // their range (94%); fewer than five cannot reach 90% and give the range as well. One gives

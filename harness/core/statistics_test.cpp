@@ -17,6 +17,19 @@ TEST(Statistics, MedianMeanAndVariance) {
   EXPECT_EQ(variance(values), 7);
 }
 
+TEST(Statistics, TheInterpolatedMedianLiesBetweenATimersSteps) {
+  EXPECT_DOUBLE_EQ(interpolated_median({4, 5, 4, 4}, 1), 4.25);
+  EXPECT_DOUBLE_EQ(interpolated_median({5, 5, 4, 5}, 1), 4.75);
+  EXPECT_DOUBLE_EQ(interpolated_median({4, 4, 4, 4, 5, 5, 900}, 1), 4.5);
+}
+
+TEST(Statistics, TheInterpolatedMedianIsOtherwiseThePlainOne) {
+  for (const std::vector<double>& values :
+       {std::vector<double>{7}, {7, 7}, {3, 1, 2}, {4, 1, 3, 2}, {1, 2, 2, 3}, {4, 4, 4, 900}}) {
+    EXPECT_DOUBLE_EQ(interpolated_median(values, 1), median(values));
+  }
+}
+
 // The ranks are those of the sign test's tables at 5% a side.
 TEST(Statistics, TheMediansIntervalIsAPairOfRanks) {
   for (const auto& [count, rank] : {std::pair{2, 1}, {5, 1}, {7, 1}, {8, 2}, {20, 6}, {100, 42}}) {

@@ -1,15 +1,18 @@
 #include "report/figures.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace warpgauge {
 namespace {
 
-bool has_real_times(const RoundSamples& round) {
-  return !round.samples_us.empty() && std::ranges::all_of(round.samples_us, [](double time_us) {
-    return std::isfinite(time_us) && time_us > 0;
-  });
+// CUDA documents about 0.5 us for its events. An H200's count in 32 ns.
+constexpr double widest_event_step_us = 1.1;
+
+bool has_real_times(const CaseResult& result) {
+  return result.status == Status::ok && !result.rounds.empty() &&
+         std::ranges::all_of(result.rounds, [](const RoundSamples& round) {
+           return !round.samples_us.empty() && std::ranges::all_of(round.samples_us, can_be_real);
+         });
 }
 
 }  // namespace
@@ -19,6 +22,19 @@ std::vector<double> round_medians_us(const CaseResult& result) {
   medians.reserve(result.rounds.size());
   for (const RoundSamples& round : result.rounds) medians.push_back(median(round.samples_us));
   return medians;
+}
+
+bool can_be_real(double time_us) { return time_us > 1e-15 && time_us < 1e18; }
+
+std::vector<double> observations_us(const CaseResult& result, const DeviceDescription& device) {
+  if (!has_real_times(result)) return {};
+  if (device.kind != Backend::cuda) return round_medians_us(result);
+  std::vector<double> times_us;
+  times_us.reserve(result.rounds.size());
+  for (const RoundSamples& round : result.rounds) {
+    times_us.push_back(interpolated_median(round.samples_us, widest_event_step_us));
+  }
+  return times_us;
 }
 
 std::vector<double> condition_values(const Report& report,
@@ -42,10 +58,7 @@ RunFigures run_figures(const Report& report) {
 
 std::optional<CaseFigures> case_figures(const CaseResult& result, const DeviceDescription& device,
                                         const RunFigures& run) {
-  if (result.status != Status::ok || result.rounds.empty() ||
-      !std::ranges::all_of(result.rounds, has_real_times)) {
-    return std::nullopt;
-  }
+  if (!has_real_times(result)) return std::nullopt;
   const std::vector<double> medians = round_medians_us(result);
   CaseFigures figures{.median_us = median(medians), .interval_us = median_interval(medians)};
   figures.throttled = std::ranges::any_of(result.rounds, &RoundSamples::throttled);

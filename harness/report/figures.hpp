@@ -27,8 +27,14 @@ struct CaseFigures {
   bool throttled = false;
 };
 
-// One observation for each round.
 std::vector<double> round_medians_us(const CaseResult& result);
+
+// From a zeptosecond to thirty thousand years, which keeps every ratio of two times finite.
+bool can_be_real(double time_us);
+
+// What a verdict rests on: each round's median, placed between the steps of a GPU's timer. Empty
+// unless the case is `ok` and every sample can be real.
+std::vector<double> observations_us(const CaseResult& result, const DeviceDescription& device);
 
 // The rounds' values of one condition, where they are known.
 std::vector<double> condition_values(const Report& report,

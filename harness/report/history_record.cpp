@@ -29,16 +29,12 @@ std::string id_of(std::string_view content) {
   return digits.substr(0, 20);
 }
 
-// The limits keep every ratio of two times finite.
-bool can_be_real(double time_us) { return time_us > 1e-15 && time_us < 1e18; }
-
-StoredCase stored_case(const CaseResult& result) {
+StoredCase stored_case(const CaseResult& result, const DeviceDescription& device) {
   StoredCase stored{result.name, result.status, result.reason};
   if (result.accuracy && result.accuracy->deterministic) {
     stored.result_hash = result.accuracy->result_hash;
   }
-  if (case_figures(result, {}, {})) stored.round_medians_us = round_medians_us(result);
-  if (!std::ranges::all_of(stored.round_medians_us, can_be_real)) stored.round_medians_us.clear();
+  stored.round_medians_us = observations_us(result, device);
   return stored;
 }
 
@@ -94,7 +90,8 @@ StoredRun stored_run(const Report& report, const std::optional<std::string>& com
       .written_ns = now_ns(),
       .context = report};
   run.context.cases = std::vector<CaseResult>();
-  for (const CaseResult& result : report.cases) run.cases.push_back(stored_case(result));
+  for (const CaseResult& result : report.cases)
+    run.cases.push_back(stored_case(result, report.device));
   // Only fields that every version has, so that a report keeps its id when the format grows.
   const std::string origin = join({report.started_at, report.host, report.device.name,
                                    report.device.uuid, report.software.driver},
