@@ -15,6 +15,11 @@ namespace {
 // does not outrank a large one.
 constexpr double discounted_share = 0.5;
 
+// How many times further down the wrong divisions the bar for sizes is taken than that for scores.
+// At 1, the recorded quick preset hides 5% in one large case a sixth of the time. At 4, a recording
+// of the default preset raises alarms past 1%.
+constexpr std::size_t size_leniency = 3;
+
 // Below this many degrees of freedom, the observations say little about the noise.
 constexpr double few_degrees = 4;
 
@@ -65,10 +70,32 @@ std::vector<Labels> other_divisions(const Labels& truth) {
   return divisions;
 }
 
+// The most that any case shows under one division. Each figure may be another case's.
+struct Peak {
+  double score = 0;  // in standard errors
+  double size = 0;   // the largest shift that a t test would have called
+};
+
+Peak peak_of(std::span<const Contrast> contrasts, std::span<const Terms> terms,
+             CriticalValues& critical) {
+  Peak peak;
+  for (std::size_t index = 0; index < terms.size(); ++index) {
+    const Contrast& contrast = contrasts[index];
+    const double threshold = terms[index].threshold;
+    const double size = std::abs(contrast.shift) - offset_along_shift(contrast);
+    if (std::min(size, std::abs(contrast.shift)) < threshold) continue;
+    const double error = std::sqrt(contrast.variance + terms[index].hidden_variance);
+    peak.score = std::max(peak.score, (size - discounted_share * threshold) / error);
+    if (size > peak.size && size > critical.corrected(contrast.degrees_of_freedom) * error) {
+      peak.size = size;
+    }
+  }
+  return peak;
+}
+
 // What noise alone reaches in some case.
 struct Bar {
-  double score = 0;         // in standard errors
-  double size = 0;          // the largest shift that a t test would have called
+  Peak noise;
   bool holds_rate = false;  // there are enough divisions for the score alone to keep the rate
 };
 
@@ -76,26 +103,18 @@ struct Bar {
 // the noise, and follows the correlation between cases.
 Bar noise_bar(const ContrastTable& table, std::span<const Terms> terms, double rate,
               CriticalValues& critical) {
-  std::vector<double> peaks;
-  double largest = 0;
+  std::vector<Peak> peaks;
   for (const Labels& labels : other_divisions(table.true_labels())) {
-    const std::vector<Contrast> contrasts = table.contrasts(labels);
-    double& peak = peaks.emplace_back();
-    for (std::size_t index = 0; index < terms.size(); ++index) {
-      const Contrast& contrast = contrasts[index];
-      const double threshold = terms[index].threshold;
-      const double size = std::abs(contrast.shift) - offset_along_shift(contrast);
-      if (std::min(size, std::abs(contrast.shift)) < threshold) continue;
-      const double error = std::sqrt(contrast.variance + terms[index].hidden_variance);
-      peak = std::max(peak, (size - discounted_share * threshold) / error);
-      if (size > largest && size > critical.corrected(contrast.degrees_of_freedom) * error) {
-        largest = size;
-      }
-    }
+    peaks.push_back(peak_of(table.contrasts(labels), terms, critical));
   }
-  std::ranges::sort(peaks, std::greater());
+  const auto ranked = [&](double Peak::*figure, std::size_t rank) {
+    std::ranges::sort(peaks, std::greater(), figure);
+    return peaks[std::clamp<std::size_t>(rank, 1, peaks.size()) - 1].*figure;
+  };
   const auto rank = static_cast<std::size_t>(rate * static_cast<double>(peaks.size() + 1));
-  return {peaks[std::max<std::size_t>(rank, 1) - 1], largest, rank >= 1};
+  // A kernel with two sharp modes often falls apart along a division or two. That is no reason to
+  // doubt the other cases, so the sizes look further down than the score.
+  return {{ranked(&Peak::score, rank), ranked(&Peak::size, size_leniency * rank)}, rank >= 1};
 }
 
 // The least shift, beyond the processes' offsets, that stands out from the noise.
@@ -104,12 +123,13 @@ double margin_over_noise(const Contrast& contrast, const Terms& terms, const Bar
   const Uncertainty own(contrast, terms);
   const double by_t_test = critical.corrected(own.degrees_of_freedom) * own.error;
   const double by_score =
-      std::max(discounted_share * terms.threshold + bar.score * own.error,
+      std::max(discounted_share * terms.threshold + bar.noise.score * own.error,
                bar.holds_rate ? critical.corrected(known_variance) * own.error : by_t_test);
   // One kernel with two sharp modes can raise the score out of a noisier case's reach. A shift
-  // twice as large as any that noise made needs only the t test.
-  const double by_size = std::max(by_t_test, 2 * bar.size);
-  return std::max(terms.threshold, bar.size > 0 ? std::min(by_score, by_size) : by_score);
+  // twice as large as those that noise made needs only the t test.
+  const double by_size = std::max(by_t_test, 2 * bar.noise.size);
+  const bool size_counts = bar.holds_rate || bar.noise.size > 0;
+  return std::max(terms.threshold, size_counts ? std::min(by_score, by_size) : by_score);
 }
 
 // The interval comes from the plain contrast, so that it covers a change that all cases share.

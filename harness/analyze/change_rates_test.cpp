@@ -126,8 +126,19 @@ TEST(RecordedNoise, TheQuickPresetRarelyRaisesAnAlarmAndShowsASlowKernel) {
     }
     return any_slower(cases);
   };
-  EXPECT_LE(rate("quick preset, alarms", testing::trial_count(500, 2000), alarm), 0.01);
-  EXPECT_GE(rate("quick preset, found", testing::trial_count(200, 1000), found), 0.9);
+  // The rate is about 0.7%, which a few thousand trials cannot tell from the bound.
+  EXPECT_LE(rate("quick preset, alarms", 20'000, alarm), 0.01);
+  EXPECT_GE(rate("quick preset, found", testing::trial_count(200, 1000), found), 0.95);
+}
+
+TEST(RecordedNoise, FivePercentIsFoundInALargeCaseOfTheQuickPreset) {
+  const Recording& recording = testing::quick_recording();
+  const auto trial = [&](Random& random) {
+    std::size_t index = 0;
+    while (recording[index].size < 1U << 24U) index = random.below(recording.size());
+    return finds(recording, index, 1.05, random);
+  };
+  EXPECT_GE(rate("quick preset, one large case", 3000, trial), 0.95);
 }
 
 // Noise of other kinds: the logarithm of one time, given its process's own normal deviate.
