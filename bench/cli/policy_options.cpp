@@ -12,9 +12,7 @@ void add_policy_options(std::vector<Option>& options, PolicyOptions& target) {
 }
 
 Policy read_policy(const PolicyOptions& options) {
-  const std::string now = utc_timestamp_now();
-  Policy policy =
-      options.file ? load_policy(*options.file, now.substr(0, now.find('T'))) : Policy{};
+  Policy policy = options.file ? load_policy(*options.file, day_of(utc_timestamp_now())) : Policy{};
   if (options.threshold) {
     std::string_view percent = *options.threshold;
     if (percent.ends_with('%')) percent.remove_suffix(1);

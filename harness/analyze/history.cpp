@@ -9,6 +9,7 @@
 
 #include "core/errors.hpp"
 #include "core/join_some.hpp"
+#include "core/timestamp.hpp"
 
 namespace warpgauge {
 namespace {
@@ -128,7 +129,7 @@ Runs prunable_runs(const History& history, const Retention& retention) {
 }
 
 std::string run_label(const StoredRun& run) {
-  return fmt::format("{} ({}{})", short_id(run), run.date.substr(0, run.date.find('T')),
+  return fmt::format("{} ({}{})", short_id(run), day_of(run.date),
                      run.commit.empty() ? "" : ", commit " + short_commit(run));
 }
 

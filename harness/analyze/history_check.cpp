@@ -32,21 +32,12 @@ Change judge(const Test& test, std::span<const double> baseline_us) {
   const double base_us = median({baseline_us.begin(), baseline_us.end()});
   const auto count = static_cast<double>(baseline_us.size());
   const double weight = test.new_weight + (count < 3 ? 1 : std::numbers::pi / 2) / count;
-  const double hidden = std::hypot(test.allowance.fraction, test.allowance.time_us / base_us);
-  const double interval = noise_margin(test.noise, 0.05, weight, hidden);
-  const double matters = std::log1p(test.threshold);
-  const double called = std::max(matters, noise_margin(test.noise, test.rate, weight, hidden));
-
-  const double shift = std::log(test.new_us / base_us);
-  Change change{.ratio = test.new_us / base_us,
-                .interval = {std::exp(shift - interval), std::exp(shift + interval)},
-                .detectable = std::expm1(called),
-                .base_us = base_us};
-  if (std::abs(shift) >= called) {
-    change.verdict = shift > 0 ? Verdict::slower : Verdict::faster;
-  } else if (std::abs(shift) + interval < matters) {
-    change.verdict = Verdict::same;
-  }
+  const double hidden = hidden_error({.allowance = test.allowance}, base_us);
+  const Margins margins{noise_margin(test.noise, 0.05, weight, hidden),
+                        noise_margin(test.noise, test.rate, weight, hidden)};
+  Change change =
+      decide_change(std::log(test.new_us / base_us), std::log1p(test.threshold), margins);
+  change.base_us = base_us;
   return change;
 }
 

@@ -88,9 +88,9 @@ std::vector<TrendEvent> grouped(std::vector<TrendEvent> events) {
 void conclude(TrendEvent& event, const Series& series) {
   std::ranges::stable_sort(event.shifts, std::greater(),
                            [](const CaseShift& shift) { return std::abs(std::log(shift.ratio)); });
-  std::vector<double> logs;
-  for (const CaseShift& shift : event.shifts) logs.push_back(std::log(shift.ratio));
-  event.ratio = std::exp(mean(logs));
+  std::vector<double> ratios;
+  for (const CaseShift& shift : event.shifts) ratios.push_back(shift.ratio);
+  event.ratio = geometric_mean(ratios);
   for (const auto& [note, run] : series.notes) {
     const bool covered = std::ranges::all_of(
         event.shifts,

@@ -14,4 +14,9 @@ std::optional<std::string> utc_timestamp(std::string_view text);
 
 std::string utc_timestamp_now();
 
+// "2026-01-31" of a moment in that form.
+inline std::string day_of(const std::string& timestamp) {
+  return timestamp.substr(0, timestamp.find('T'));
+}
+
 }  // namespace warpgauge

@@ -6,12 +6,11 @@
 
 #include "analyze/history_evidence.hpp"
 #include "core/join_some.hpp"
+#include "core/timestamp.hpp"
 #include "render/units.hpp"
 
 namespace warpgauge {
 namespace {
-
-std::string day_of(const StoredRun& run) { return run.date.substr(0, run.date.find('T')); }
 
 std::string commit_or_id(const StoredRun& run) {
   return run.commit.empty() ? "run " + short_id(run) : short_commit(run);
@@ -40,7 +39,7 @@ std::string remarks_on(const TrendEvent& event, const SeriesTrends& trends) {
 }
 
 std::vector<std::string> run_cells(const StoredRun& run) {
-  return {short_id(run), day_of(run), short_commit(run)};
+  return {short_id(run), day_of(run.date), short_commit(run)};
 }
 
 Table table_of_runs(const std::vector<Column>& further_columns) {
@@ -96,7 +95,7 @@ std::string series_line(const SeriesTrends& trends) {
   const std::string& driver = runs.back()->context.software.driver;
   std::string line = fmt::format(
       "{}: {} of {}, {} to {}", series_title(trends.series), count_of(runs.size(), "run"),
-      count_of(trends.cases.size(), "case"), day_of(*runs.front()), day_of(*runs.back()));
+      count_of(trends.cases.size(), "case"), day_of(runs.front()->date), day_of(runs.back()->date));
   if (!driver.empty()) line += "; now on driver " + driver;
   if (runs.size() < least_history_runs) line += "; too little history to find any but gross steps";
   return line;

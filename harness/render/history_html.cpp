@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/timestamp.hpp"
 #include "render/chart.hpp"
 #include "render/history_document.hpp"
 #include "render/html.hpp"
@@ -27,8 +28,7 @@ Axis run_axis(const Series& series) {
   Axis axis{"runs, oldest first", {-room, last + room}};
   for (const double share : {0.1, 0.5, 0.9}) {
     const auto run = static_cast<std::size_t>(std::round(share * last));
-    const std::string& date = series.runs[run]->date;
-    axis.ticks.push_back({static_cast<double>(run), date.substr(0, date.find('T'))});
+    axis.ticks.push_back({static_cast<double>(run), day_of(series.runs[run]->date)});
   }
   return axis;
 }
