@@ -20,9 +20,11 @@ have() { command -v "$1" >/dev/null 2>&1; }
 want_program() { have "$1" || missing+=("${2:-$1}"); }
 
 # want_header HEADER PACKAGE. The compiler is asked, so that a copy from any source counts.
+# A pipe would also fail, under pipefail, whenever the compiler exits before the source is written.
 want_header() {
-  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
-    "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1 || missing+=("$2")
+  local source
+  printf -v source '#if !__has_include(<%s>)\n#error\n#endif' "$1"
+  "${CXX:-c++}" -x c++ -E - <<<"$source" >/dev/null 2>&1 || missing+=("$2")
 }
 
 # Installs the packages that want_* found missing. Fails, with the command to run, when it cannot.
