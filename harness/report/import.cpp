@@ -6,6 +6,18 @@
 #include <unordered_map>
 
 namespace warpgauge::importing {
+namespace {
+
+std::optional<double> as_number(const Json& value) {
+  if (value.is_number()) return value.get<double>();
+  if (!value.is_string()) return std::nullopt;
+  const std::string_view text = trim(value.get_ref<const std::string&>());
+  double number = 0;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && stop == text.end() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
 
 const Json& member(const Json& object, const char* key) {
   static const Json absent;
@@ -19,8 +31,7 @@ std::string text_or_empty(const Json& object, const char* key) {
 }
 
 std::optional<double> positive_number(const Json& object, const char* key) {
-  const Json& value = member(object, key);
-  const double number = value.is_number() ? value.get<double>() : 0;
+  const double number = as_number(member(object, key)).value_or(0);
   // The upper limit keeps a conversion to a whole number defined.
   return number > 0 && number < 1e18 ? std::optional(number) : std::nullopt;
 }
@@ -28,12 +39,9 @@ std::optional<double> positive_number(const Json& object, const char* key) {
 std::optional<double> number_field(const Json& object, const char* key) {
   const Json& value = member(object, key);
   if (value.is_null()) return std::nullopt;
-  if (value.is_number()) return value.get<double>();
+  if (const std::optional<double> number = as_number(value)) return number;
   if (!value.is_string()) throw FieldError("expected a number", key);
   const std::string_view text = trim(value.get_ref<const std::string&>());
-  double number = 0;
-  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error == std::errc() && stop == text.end()) return number;
   throw FieldError(fmt::format("expected a number, found \"{}\"", printable(text)), key);
 }
 

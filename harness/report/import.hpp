@@ -23,7 +23,8 @@ inline constexpr double no_time = std::numeric_limits<double>::quiet_NaN();
 // Null when the key is absent or `object` is no object.
 const Json& member(const Json& object, const char* key);
 
-// For context, which no verdict rests on: a value of another kind counts as absent.
+// For context, which no verdict rests on: a value of another kind counts as absent. A number may
+// be in quotes.
 std::string text_or_empty(const Json& object, const char* key);
 std::optional<double> positive_number(const Json& object, const char* key);
 

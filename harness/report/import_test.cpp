@@ -140,6 +140,16 @@ TEST(NvbenchImport, EachStateIsACaseOnTheDeviceThatRanIt) {
   EXPECT_EQ(report.device.peak_gb_per_s, 900);
 }
 
+TEST(NvbenchImport, TheDevicesNumbersMayBeInQuotes) {
+  const Report report = parse_report("nv.json", R"({"meta": {"version": {"json": {"major": "1"}}},
+      "devices": [{"id": "0", "sm_version": "860", "global_memory_bus_bandwidth": "9e11",
+                   "l2_cache_size": "unknown"}],
+      "benchmarks": [{"name": "copy", "states": [{"name": "", "device": "0"}]}]})");
+  EXPECT_EQ(report.device.compute_capability, "8.6");
+  EXPECT_EQ(report.device.peak_gb_per_s, 900);
+  EXPECT_EQ(report.device.l2_bytes, std::nullopt);
+}
+
 TEST(NvbenchImport, RefusesOtherFormatVersionsByName) {
   const auto with_meta = [](const std::string& meta) {
     parse_report("nv.json", R"({"devices": [], "benchmarks": [], "meta": )" + meta + "}");
