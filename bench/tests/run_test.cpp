@@ -83,7 +83,11 @@ TEST(Run, BadUsageIsFoundBeforeMeasuring) {
   box.write("file", "");
   box.write("typo.json", R"({"size": 5})");
   box.write("value.json", R"({"seed": "n/a"})");
+  box.write("newer.json", R"({"format_version": 2})");
+  box.write("zero.json", R"({"format_version": 0})");
   const std::vector<std::pair<Words, std::string>> mistakes{
+      {small("run", {"--sweep", "newer.json"}), "newer.json: this file has format version 2"},
+      {small("run", {"--sweep", "zero.json"}), "format_version: versions start at 1"},
       {small("run", {"--sweep", "value.json"}), "value.json: seed: 'n/a'"},
       {small("run", {"--out", "file/r.json"}), "cannot write file/r.json"},
       {small("run", {"--out", "{node}.json"}), "no placeholder {node}"},

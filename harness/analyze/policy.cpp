@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/timestamp.hpp"
+#include "report/format_version.hpp"
 #include "report/json_codec.hpp"
 #include "report/json_file.hpp"
 
@@ -81,12 +82,7 @@ void for_each_entry(const Json& policy, const char* key,
 Policy load_policy(const std::filesystem::path& path, std::string_view today) {
   Policy policy;
   read_json_file(path, [&](const Json& json) {
-    const auto version = decode_field<std::optional<std::uint64_t>>(json, "format_version");
-    if (version && *version != policy_version) {
-      throw FieldError(
-          fmt::format("this policy has version {}, and this warpgauge reads version {}", *version,
-                      policy_version));
-    }
+    require_readable_version(json, policy_version);
     require_known_keys(json, {"format_version", "threshold_percent", "thresholds", "mutes"});
     if (json.contains("threshold_percent")) {
       policy.threshold = threshold_field(json, "threshold_percent");

@@ -9,6 +9,7 @@
 #include "core/fingerprint.hpp"
 #include "core/timestamp.hpp"
 #include "report/figures.hpp"
+#include "report/format_version.hpp"
 #include "report/json_codec.hpp"
 #include "report/report_fields.hpp"
 
@@ -66,18 +67,6 @@ StoredCase case_from_json(const Json& json) {
     throw FieldError("holds a time that cannot be real", "round_medians_us");
   }
   return stored;
-}
-
-void require_format(const Json& json, const char* format) {
-  if (decode_field<std::string>(json, "format") != format) {
-    throw FieldError(fmt::format("expected \"{}\"", format), "format");
-  }
-  const auto version = decode_field<std::uint64_t>(json, "format_version");
-  if (version == format_version) return;
-  throw FieldError(
-      fmt::format("this file has format version {}, and this warpgauge reads version "
-                  "{}. Use a newer warpgauge.",
-                  version, format_version));
 }
 
 }  // namespace
@@ -139,7 +128,7 @@ std::string note_to_json(const HistoryNote& note) {
 }
 
 StoredRun run_from_json(const Json& json) {
-  require_format(json, run_format);
+  require_format(json, run_format, format_version);
   const auto date = utc_timestamp(decode_field<std::string>(json, "date"));
   if (!date) throw FieldError("expected a date such as 2026-01-31T09:30:00Z", "date");
   StoredRun run{.date = *date,
@@ -158,7 +147,7 @@ StoredRun run_from_json(const Json& json) {
 }
 
 HistoryNote note_from_json(const Json& json) {
-  require_format(json, note_format);
+  require_format(json, note_format, format_version);
   HistoryNote note{.kind = decode_field<NoteKind>(json, "kind"),
                    .run = decode_field<std::string>(json, "run"),
                    .reason = decode_field<std::string>(json, "reason"),

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "report/figures.hpp"
+#include "report/format_version.hpp"
 #include "report/json_codec.hpp"
 #include "report/report_fields.hpp"
 
@@ -83,18 +84,7 @@ std::string report_to_json(const Report& report) {
 }
 
 Report report_from_json(const Json& json) {
-  if (decode_field<std::string>(json, "format") != report_format) {
-    throw FieldError(fmt::format("expected \"{}\"", report_format), "format");
-  }
-  const auto version = decode_field<std::uint64_t>(json, "format_version");
-  if (version > report_format_version) {
-    throw FieldError(
-        fmt::format("this report has format version {}, and this warpgauge reads up "
-                    "to version {}. Use a newer warpgauge.",
-                    version, report_format_version));
-  }
-  if (version == 0) throw FieldError("versions start at 1", "format_version");
-
+  require_format(json, report_format, report_format_version);
   auto report = decode<Report>(json);
   std::unordered_set<std::string_view> seen;
   for (CaseResult& result : report.cases) {

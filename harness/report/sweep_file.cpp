@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/format_version.hpp"
 #include "report/json_codec.hpp"
 #include "report/json_file.hpp"
 
@@ -37,10 +38,7 @@ std::string option_text(const std::string& key, const Json& value) {
 OptionTexts read_sweep_file(const std::filesystem::path& path) {
   OptionTexts options;
   read_json_file(path, [&](const Json& json) {
-    const auto version = decode_field<std::optional<std::uint64_t>>(json, "format_version");
-    if (version > sweep_format_version) {
-      throw FieldError("this sweep is of a newer format version. Use a newer warpgauge.");
-    }
+    require_readable_version(json, sweep_format_version);
     for (auto entry = json.begin(); entry != json.end(); ++entry) {
       try {
         if (entry.key() != "format_version")
