@@ -91,23 +91,20 @@ void apply_change(CaseComparison& compared, const Change& change) {
 Comparison compare_cases(const Side& base, const Side& next, const CompareOptions& options) {
   Comparison comparison = describe_context(base, next, options);
   PairedCases paired = pair_cases(base, next, options.policy, options.filter);
-  comparison.cases = std::move(paired.cases);
-  comparison.not_run_cases = paired.not_run_cases;
 
   std::erase_if(paired.times, std::not_fn(has_both_sides));
   const std::vector<Change> changes =
       judge_changes(paired.times, change_options(comparison, base, next, options));
   auto change = changes.begin();
-  for (CaseComparison& compared : comparison.cases) {
-    if (compared.base_us && compared.new_us) apply_change(compared, *change++);
+  for (CaseComparison& compared : paired.cases) {
+    if (has_both_times(compared)) apply_change(compared, *change++);
   }
 
   if (const auto warning = weak_evidence_warning(paired.times))
     comparison.warnings.push_back(*warning);
-  if (comparison.cases.empty() && !paired.all_names.empty()) {
-    comparison.warnings.emplace_back("The filter matches no case.");
-  }
-  add_warnings(comparison.warnings, policy_warnings(options.policy, paired.all_names));
+  add_warnings(comparison.warnings, selection_warnings(paired, options.policy));
+  comparison.cases = std::move(paired.cases);
+  comparison.not_run_cases = paired.not_run_cases;
   return comparison;
 }
 

@@ -10,6 +10,7 @@
 #include "analyze/environment.hpp"
 #include "analyze/findings.hpp"
 #include "analyze/history_evidence.hpp"
+#include "analyze/pairing.hpp"
 #include "core/text.hpp"
 
 namespace warpgauge {
@@ -41,18 +42,16 @@ Change judge(const Test& test, std::span<const double> baseline_us) {
   return change;
 }
 
-// Replaces the verdicts that pairing gave to timed cases. Returns how many drifted from the pin.
+// Returns how many cases drifted from the pin.
 std::uint64_t judge_timed_cases(Comparison& comparison, const Evidence& evidence,
                                 const StoredRun& own, double rate, double timer_step) {
   std::unordered_map<std::string_view, const StoredCase*> own_cases;
   for (const StoredCase& stored : own.cases) own_cases[stored.name] = &stored;
-  const auto timed = static_cast<double>(std::ranges::count_if(
-      comparison.cases,
-      [](const CaseComparison& compared) { return compared.change.has_value(); }));
+  const auto timed = static_cast<double>(std::ranges::count_if(comparison.cases, has_both_times));
 
   std::uint64_t drifted = 0;
   for (CaseComparison& compared : comparison.cases) {
-    if (!compared.change) continue;
+    if (!has_both_times(compared)) continue;
     const CaseTrack& track = evidence.recent_tracks.at(compared.name);
     const std::vector<double>& rounds_us = own_cases.at(compared.name)->round_medians_us;
     const Steps steps = find_steps(track.times_us, {compared.threshold, rate / timed, timer_step});
@@ -95,16 +94,11 @@ void describe_evidence(Comparison& comparison, const Evidence& evidence) {
 }
 
 std::vector<std::string> warnings_on(const History& history, const Side& next,
-                                     const Comparison& comparison, const CompareOptions& options) {
-  std::vector<std::string> names;
-  for (const CaseComparison& compared : comparison.cases) names.push_back(compared.name);
-  for (const CaseResult& result : next.reports.front()->cases) names.push_back(result.name);
+                                     const PairedCases& paired, const Policy& policy) {
   std::vector<std::string> warnings = history.damage;
-  for (const auto& more : {side_warnings(next, "new"), policy_warnings(options.policy, names)}) {
+  for (const auto& more : {side_warnings(next, "new"), selection_warnings(paired, policy)}) {
     warnings.insert(warnings.end(), more.begin(), more.end());
   }
-  if (comparison.cases.empty() && !names.empty())
-    warnings.emplace_back("The filter matches no case.");
   return warnings;
 }
 
@@ -117,11 +111,15 @@ Comparison check_against_history(const History& history, const Report& report,
   gather(evidence, history, own);
   const Report base = pairing_base(evidence, own);
   const Side next{labels.report, {&report}};
-  Comparison comparison = compare_cases({labels.history, {&base}}, next, options);
+  const Side past{labels.history, {&base}};
+  Comparison comparison = describe_context(past, next, options);
+  PairedCases paired = pair_cases(past, next, options.policy, options.filter);
 
   describe_evidence(comparison, evidence);
   if (evidence.usable.empty()) comparison.differences.clear();  // there is no base to differ from
-  comparison.warnings = warnings_on(history, next, comparison, options);
+  comparison.warnings = warnings_on(history, next, paired, options.policy);
+  comparison.cases = std::move(paired.cases);
+  comparison.not_run_cases = paired.not_run_cases;
   if (report.device.kind != Backend::cpu && spans_restart(evidence)) {
     comparison.allowance = {};
     comparison.allowance_reason.clear();

@@ -77,7 +77,7 @@ CaseComparison start_case(const Pair& pair, const Policy& policy) {
   compared.bits_changed = bits_changed(pair);
   if (has_time(pair.base)) compared.base_us = geometric_mean(pair.base->process_us);
   if (has_time(pair.next)) compared.new_us = geometric_mean(pair.next->process_us);
-  if (!compared.base_us || !compared.new_us) {
+  if (!has_both_times(compared)) {
     std::tie(compared.verdict, compared.reason) = judge_untimed(pair);
   } else if (const Mute* mute = mute_for(policy, compared.name)) {
     compared.muted = fmt::format("{} (until {})", mute->reason, mute->until);
@@ -114,6 +114,14 @@ PairedCases pair_cases(const Side& base, const Side& next, const Policy& policy,
                             compared.threshold});
   }
   return paired;
+}
+
+std::vector<std::string> selection_warnings(const PairedCases& paired, const Policy& policy) {
+  std::vector<std::string> warnings = policy_warnings(policy, paired.all_names);
+  if (paired.cases.empty() && !paired.all_names.empty()) {
+    warnings.emplace(warnings.begin(), "The filter matches no case.");
+  }
+  return warnings;
 }
 
 }  // namespace warpgauge

@@ -22,8 +22,15 @@ inline bool has_both_sides(const Observations& times) {
   return !times.base_us.empty() && !times.new_us.empty();
 }
 
+inline bool has_both_times(const CaseComparison& compared) {
+  return compared.base_us && compared.new_us;
+}
+
 // An empty filter accepts every case.
 PairedCases pair_cases(const Side& base, const Side& next, const Policy& policy,
                        const NameFilter& filter);
+
+// About a filter that matches nothing, and about the policy's rules.
+std::vector<std::string> selection_warnings(const PairedCases& paired, const Policy& policy);
 
 }  // namespace warpgauge
