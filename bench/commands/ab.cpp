@@ -35,16 +35,8 @@ struct BudgetSpent {};
 // The change under test may add the very operation or variant that the sweep names.
 std::vector<CaseId> base_cases(const Worker& worker, const OptionTexts& options) {
   Sweep sweep = parse_sweep(options);
-  const std::vector<std::string> ops = std::exchange(sweep.ops, {});
-  const std::vector<std::string> variants = std::exchange(sweep.variants, {});
-  const auto excludes = [](const std::vector<std::string>& wanted, const std::string& name) {
-    return !wanted.empty() && std::ranges::count(wanted, name) == 0;
-  };
-  std::vector<CaseId> cases = worker.select(sweep, backend_of(options.at("device"))).cases;
-  std::erase_if(cases, [&](const CaseId& id) {
-    return excludes(ops, id.op) || excludes(variants, id.variant);
-  });
-  return cases;
+  sweep.allow_unknown_names = true;
+  return worker.select(sweep, backend_of(options.at("device"))).cases;
 }
 
 // A build, and what it has measured.

@@ -159,8 +159,10 @@ Sweep parse_sweep(const OptionTexts& options) {
 }
 
 Selection select_cases(const Sweep& sweep, const std::vector<Offer>& offers, Backend backend) {
-  require_known(sweep.ops, "--ops", offers, &Variant::operation);
-  require_known(sweep.variants, "--variants", offers, &Variant::name);
+  if (!sweep.allow_unknown_names) {
+    require_known(sweep.ops, "--ops", offers, &Variant::operation);
+    require_known(sweep.variants, "--variants", offers, &Variant::name);
+  }
   const NameFilter filter = name_filter(sweep.filter);
 
   std::vector<Offer> chosen = offers;

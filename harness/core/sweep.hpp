@@ -35,6 +35,7 @@ struct Sweep {
   std::vector<std::uint64_t> items;
   std::vector<Cache> caches;
   std::string filter;
+  bool allow_unknown_names = false;  // among `ops` and `variants`, where they select nothing
 };
 
 // Reads ops, variants, types, sizes, blocks, grids, items, cache and filter. Throws InputError.
@@ -46,7 +47,7 @@ struct Selection {
 };
 
 // A variant that picks its own block is in every sweep, once. Throws InputError for a name that
-// the worker does not have.
+// the worker does not have, unless the sweep allows that.
 Selection select_cases(const Sweep& sweep, const std::vector<Offer>& offers, Backend backend);
 
 }  // namespace warpgauge
