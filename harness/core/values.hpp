@@ -6,6 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "core/words.hpp"
 #include "warpgauge/operation.hpp"
 #include "warpgauge/small_floats.hpp"
 
@@ -60,12 +61,10 @@ inline std::uint64_t bits_of(Type type, Exact value) {
 
 // The bits of element `index` of a vector in host memory.
 inline std::uint64_t bits_at(const void* vector, Type type, std::uint64_t index) {
-  const auto read = [&]<typename Word>(Word word) -> std::uint64_t {
+  return with_word(type, [&](auto word) -> std::uint64_t {
     std::memcpy(&word, static_cast<const std::byte*>(vector) + index * sizeof word, sizeof word);
     return word;
-  };
-  if (size_bytes(type) == 2) return read(std::uint16_t{});
-  return size_bytes(type) == 4 ? read(std::uint32_t{}) : read(std::uint64_t{});
+  });
 }
 
 }  // namespace warpgauge

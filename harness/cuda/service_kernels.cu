@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cub/version.cuh>
 
+#include "core/words.hpp"
 #include "cuda/service_kernels.hpp"
 #include "warpgauge/cuda.cuh"
 
@@ -14,13 +15,6 @@ constexpr unsigned block_threads = 256;
 unsigned grid_for(const Queue& queue, std::uint64_t count) {
   const std::uint64_t threads = std::clamp<std::uint64_t>(count, 1, 4 * queue.resident_threads);
   return static_cast<unsigned>(ceil_div(threads, block_threads));
-}
-
-// Calls `use` with a value of the unsigned type that is as wide as an element.
-template <typename Use>
-void with_word(Type type, Use use) {
-  if (size_bytes(type) == 2) return use(std::uint16_t{});
-  return size_bytes(type) == 4 ? use(std::uint32_t{}) : use(std::uint64_t{});
 }
 
 template <typename Word>

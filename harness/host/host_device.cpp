@@ -13,6 +13,7 @@
 
 #include "core/text.hpp"
 #include "core/values.hpp"
+#include "core/words.hpp"
 #include "host/host_system.hpp"
 #include "measure/call_kernel.hpp"
 
@@ -31,7 +32,7 @@ struct Free {
 // until it returns false. Returns the count of elements passed.
 template <typename Visit>
 std::uint64_t walk(const Stretch& stretch, const Visit& visit) {
-  const auto as_words = [&]<typename Word>(Word /*tag*/) {
+  return with_word(stretch.content.type, [&]<typename Word>(Word /*tag*/) {
     const Content content = stretch.content;
     std::uint64_t i = 0;
     while (i < stretch.count &&
@@ -39,10 +40,7 @@ std::uint64_t walk(const Stretch& stretch, const Visit& visit) {
       ++i;
     }
     return i;
-  };
-  const std::size_t width = size_bytes(stretch.content.type);
-  if (width == 2) return as_words(std::uint16_t{});
-  return width == 4 ? as_words(std::uint32_t{}) : as_words(std::uint64_t{});
+  });
 }
 
 class HostDevice final : public Device {
