@@ -77,8 +77,7 @@ constexpr auto explanations = std::to_array<Explanation>({
      "without --jit."},
     {cudaErrorJitCompilerNotFound, Status::launch_error,
      "The driver's PTX compiler, libnvidia-ptxjitcompiler, is missing. Install the whole driver, "
-     "or "
-     "build native code for this GPU."},
+     "or build native code for this GPU."},
     {cudaErrorJitCompilationDisabled, Status::launch_error,
      "The kernel needs its PTX compiled, and that is turned off. Unset CUDA_DISABLE_PTX_JIT, or "
      "build native code for this GPU."},
