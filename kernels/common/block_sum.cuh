@@ -8,13 +8,20 @@ inline constexpr unsigned warp_size = 32;
 // The most additions that a value goes through in a block's or a cluster's sum.
 inline constexpr unsigned deepest_block_sum = 14;
 
+// The lanes of this thread's warp in a block of `threads`. Only the last warp can be short.
+__device__ inline unsigned lanes_of_warp(unsigned threads) {
+  if (threads % warp_size == 0) return warp_size;
+  return min(warp_size, threads - threadIdx.x / warp_size * warp_size);
+}
+
+__device__ inline unsigned lane_mask(unsigned lanes) { return 0xffffffffU >> (warp_size - lanes); }
+
 // Lane 0 gets the sum over the warp's first `lanes` lanes, all of which must call.
 template <typename Value>
 __device__ Value warp_sum(Value value, unsigned lanes = warp_size) {
-  const unsigned mask = 0xffffffffU >> (warp_size - lanes);
 #pragma unroll
   for (unsigned step = warp_size / 2; step > 0; step /= 2) {
-    const Value other = __shfl_down_sync(mask, value, step);
+    const Value other = __shfl_down_sync(lane_mask(lanes), value, step);
     if (lanes == warp_size || threadIdx.x % warp_size + step < lanes) value += other;
   }
   return value;
@@ -42,8 +49,7 @@ __device__ Value block_sum(Value value) {
   const unsigned threads = block_size<Block>();
   const unsigned warp = threadIdx.x / warp_size;
   const unsigned warps = (threads + warp_size - 1) / warp_size;
-  value = threads % warp_size == 0 ? warp_sum(value)
-                                   : warp_sum(value, min(warp_size, threads - warp * warp_size));
+  value = threads % warp_size == 0 ? warp_sum(value) : warp_sum(value, lanes_of_warp(threads));
   if (threadIdx.x % warp_size == 0) warp_sums[warp] = value;
   __syncthreads();
 

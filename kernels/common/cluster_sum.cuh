@@ -14,6 +14,9 @@ namespace warpgauge {
 
 #if __CUDA_ARCH__ >= 900
 
+// Marks a kernel that is only ever launched as a cluster, which spares it asking at run time.
+#define WARPGAUGE_ALWAYS_A_CLUSTER __cluster_dims__()
+
 // Lives in shared memory. The grid is one cluster, of `blocks` blocks.
 template <typename Value, unsigned Block>
 class ClusterSum {
@@ -94,6 +97,8 @@ class ClusterSum {
   std::uint64_t arrivals_;
 };
 
+#else
+#define WARPGAUGE_ALWAYS_A_CLUSTER
 #endif
 
 }  // namespace warpgauge

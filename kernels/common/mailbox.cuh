@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "common/block_sum.cuh"
+
 namespace warpgauge {
 
 // All zero bytes is an empty mailbox.
@@ -47,29 +49,31 @@ class alignas(2 * sizeof(Value)) Mailbox {
   volatile std::uint64_t words_[part_count];
 };
 
-// Waits for this thread's share of the mailboxes, every `step`th, and returns their sum. It leaves
-// them empty for the next launch. `Batch` are looked at together, since each look is a trip to L2.
+// A whole block waits for the mailboxes, and each thread gets the sum of its share. They are left
+// empty for the next launch. A thread looks at `Batch` together, since each look is a trip to L2.
 template <unsigned Batch, typename Value>
-__device__ Value take_share(Mailbox<Value>* mailboxes, unsigned count, unsigned step) {
+__device__ Value take_share(Mailbox<Value>* mailboxes, unsigned count, unsigned threads) {
+  const unsigned lane = threadIdx.x % warp_size;
   Value sum{};
 #pragma unroll 1
-  for (unsigned first = threadIdx.x; first < count; first += Batch * step) {
-    Value values[Batch]{};
+  for (unsigned first = threadIdx.x - lane; first < count; first += Batch * threads) {
+    const auto place = [&](unsigned b) { return first + b * threads + lane; };
+    Value values[Batch];
     bool arrived = false;
-    while (!arrived) {
+    // A warp's lanes leave together: once split up here, it is slow in the shuffles that follow.
+    do {
       arrived = true;
 #pragma unroll
       for (unsigned b = 0; b < Batch; ++b) {
-        // A place past the end looks at the first again, which keeps the loads free of branches.
-        const unsigned at = first + b * step < count ? first + b * step : first;
-        arrived &= mailboxes[at].peek(values[b]);
+        // A place past the end looks at lane 0's again, which keeps the loads free of branches.
+        arrived &= mailboxes[place(b) < count ? place(b) : first].peek(values[b]);
       }
-    }
+    } while (__all_sync(lane_mask(lanes_of_warp(threads)), arrived) == 0);
 #pragma unroll
     for (unsigned b = 0; b < Batch; ++b) {
-      if (first + b * step >= count) continue;
+      if (place(b) >= count) continue;
       sum += values[b];
-      mailboxes[first + b * step].clear();
+      mailboxes[place(b)].clear();
     }
   }
   return sum;

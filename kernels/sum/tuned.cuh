@@ -113,23 +113,29 @@ __device__ Accumulator<T> one_tile_sum(const SumJob<T, Vectors, unsigned>& job, 
   return loaded.sum() + pack_sum(elements);
 }
 
-template <typename T, int Vectors, int Items, Meeting Where>
+template <typename T, int Vectors, int Items>
 __global__ void __launch_bounds__(short_block, 1)
-    short_sum([[maybe_unused]] const SumJob<T, Vectors, unsigned> job) {
-  if constexpr (Where == Meeting::one_block) {
-    const auto sum = block_sum<short_block>(one_tile_sum<Items>(job, 0));
-    if (threadIdx.x == 0) *job.total = sum;
-  } else if constexpr (Where == Meeting::mailboxes) {
-    if (blockIdx.x == job.workers) return collect<short_block>(job);
-    const auto sum = block_sum<short_block>(one_tile_sum<Items>(job, blockIdx.x));
-    if (threadIdx.x == 0) job.mailboxes[blockIdx.x].post(sum);
-  } else {
+    short_sum_in_one_block(const SumJob<T, Vectors, unsigned> job) {
+  const auto sum = block_sum<short_block>(one_tile_sum<Items>(job, 0));
+  if (threadIdx.x == 0) *job.total = sum;
+}
+
+template <typename T, int Vectors, int Items>
+__global__ void WARPGAUGE_ALWAYS_A_CLUSTER __launch_bounds__(short_block, 1)
+    short_sum_in_a_cluster([[maybe_unused]] const SumJob<T, Vectors, unsigned> job) {
 #if __CUDA_ARCH__ >= 900
-    __shared__ ClusterSum<Accumulator<T>, short_block> cluster;
-    cluster.open(job.workers);
-    cluster.close(one_tile_sum<Items>(job, blockIdx.x), job.workers, job.total);
+  __shared__ ClusterSum<Accumulator<T>, short_block> cluster;
+  cluster.open(job.workers);
+  cluster.close(one_tile_sum<Items>(job, blockIdx.x), job.workers, job.total);
 #endif
-  }
+}
+
+template <typename T, int Vectors, int Items>
+__global__ void __launch_bounds__(short_block, 1)
+    short_sum_through_mailboxes(const SumJob<T, Vectors, unsigned> job) {
+  if (blockIdx.x == job.workers) return collect<short_block>(job);
+  const auto sum = block_sum<short_block>(one_tile_sum<Items>(job, blockIdx.x));
+  if (threadIdx.x == 0) job.mailboxes[blockIdx.x].post(sum);
 }
 
 }  // namespace warpgauge

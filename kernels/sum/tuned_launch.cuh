@@ -66,10 +66,9 @@ class TunedSum {
 
   static auto short_kernel(const SumShape& shape) {
     return with_items<most_items>(shape.items, [&]<int Items>(std::integral_constant<int, Items>) {
-      if (shape.meeting == Meeting::one_block)
-        return &short_sum<T, Vectors, Items, Meeting::one_block>;
-      if (shape.meeting == Meeting::cluster) return &short_sum<T, Vectors, Items, Meeting::cluster>;
-      return &short_sum<T, Vectors, Items, Meeting::mailboxes>;
+      if (shape.meeting == Meeting::one_block) return &short_sum_in_one_block<T, Vectors, Items>;
+      if (shape.meeting == Meeting::cluster) return &short_sum_in_a_cluster<T, Vectors, Items>;
+      return &short_sum_through_mailboxes<T, Vectors, Items>;
     });
   }
 
