@@ -22,15 +22,17 @@ struct SumShape {
   Meeting meeting = Meeting::one_block;
 };
 
-// `width` is the elements in a pack. The measurements are f32 on an H200, cold, as CUB's time over
-// ours, from
+// `width` is the elements in a pack. The measurements are f32 on an H200, cold unless they say hot,
+// as CUB's time over ours, from
 //   warpgauge run --ops sum,dot --types f32 --variants cub,tuned --blocks auto --items 1,2,4 ...
 //
 //   packs of a vector       choice              measured
-//   fit one block           one block           dot 2^10: 1.34
-//   fit a cluster           the fewest items    sum 2^16: 1.44, against 1.33 through mailboxes
+//   fit one block           one block           dot 2^10: 1.33
+//   fit a cluster           the fewest items    sum 2^16: 1.47, against 1.39 through mailboxes
 //   up to 1024 for each SM  4 items, 2 if few   dot 2^18: 1.43, against 1.38 with 2 items
-//   up to 32 tiles an SM    2 items, then 4     sum 2^23: 1.21, against 1.18 with 4 items
+//   up to 4096 for each SM  2 items             dot 2^21: 1.22, against 1.17 with 4 items
+//   up to 32768 for each SM the most items      sum 2^24: 1.12, against 1.08 with 2 items
+//   nearly fill L2          a resident grid     dot3 2^22, hot: 1.34, against 1.19
 //   more                    blocks of 512       dot 2^26: 1.05, against 1.02 with 1024
 //                           2 items for dot3    dot3 2^26: 1.02, against 0.95 with 4 items
 //                           128 blocks an SM    sum 2^30: 1.014, against 1.007 with 32
@@ -50,6 +52,10 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
       may_be_short && device.max_cluster_blocks > 1 && packs * vectors <= 32768;
   const std::uint64_t cluster_blocks =
       std::min<std::uint64_t>(device.max_cluster_blocks, largest_cluster);
+  // L2 keeps a second copy of a line for a multiprocessor in its far half. A grid that is resident
+  // at once reads each tile from the same multiprocessor on every launch, and so needs the fewest.
+  const std::uint64_t bytes = packs * vectors * 16;
+  const bool fills_l2 = may_be_short && bytes > device.l2_bytes / 8 * 5 && bytes <= device.l2_bytes;
   const auto items_to_fit = [&](std::uint64_t blocks) {
     return std::bit_ceil(ceil_div(packs, blocks * shape.block));
   };
@@ -62,20 +68,27 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
     shape.items = items_to_fit(cluster_blocks);
   } else if (items_to_fit(device.multiprocessors) <= 4) {
     shape.items = items_to_fit(ceil_div(device.multiprocessors, 4)) <= 2 ? 2 : 4;
+  } else if (items_to_fit(device.multiprocessors * 8) <= 2) {
+    shape.items = 2;
+  } else if (may_be_short && !streams && !fills_l2) {
+    shape.items = most_sum_items(vectors);
   } else {
-    shape.items = items_to_fit(most_workers) <= 2 || (streams && vectors == 3) ? 2 : 4;
+    shape.items = vectors == 3 ? 2 : 4;
   }
 
   const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
-  shape.is_short = may_be_short && tiles <= most_workers;
   // Few tiles to a block keep the GPU evenly busy to the end; too many hold up the
   // collector, and soonest a small one.
   const std::uint64_t growth = shape.block >= short_block ? 4 : 1;
-  const std::uint64_t workers = std::clamp(tiles / 4, most_workers, growth * most_workers);
+  const std::uint64_t resident_workers = device.multiprocessors * 4 - 1;  // and the collector
+  const std::uint64_t workers =
+      fills_l2 ? resident_workers : std::clamp(tiles / 4, most_workers, growth * most_workers);
   shape.workers = problem.grid != 0 ? problem.grid : std::min(tiles, workers);
+  shape.is_short = may_be_short && tiles <= std::min(workers, most_workers);
   if (shape.workers == 1) return shape;
-  shape.meeting =
-      may_cluster && shape.workers <= cluster_blocks ? Meeting::cluster : Meeting::mailboxes;
+  shape.meeting = may_cluster && shape.is_short && shape.workers <= cluster_blocks
+                      ? Meeting::cluster
+                      : Meeting::mailboxes;
   return shape;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr DeviceInfo large_gpu{.multiprocessors = 132, .max_cluster_blocks = 16};
 
-TEST(TunedShape, GrowsFromOneBlockThroughAClusterToMailboxes) {
+TEST(TunedSumShape, GrowsFromOneBlockThroughAClusterToMailboxes) {
   const auto meeting = [](std::uint64_t packs, const DeviceInfo& device) {
     return choose_sum_shape({.size = 4 * packs, .device = device}, 4, 1).meeting;
   };
@@ -19,7 +19,7 @@ TEST(TunedShape, GrowsFromOneBlockThroughAClusterToMailboxes) {
   EXPECT_EQ(meeting(1'000'000, large_gpu), Meeting::mailboxes);
 }
 
-TEST(TunedShape, KeepsWhatTheCaseFixes) {
+TEST(TunedSumShape, KeepsWhatTheCaseFixes) {
   const SumShape shape = choose_sum_shape(
       {.size = 4'000'000, .block = 100, .grid = 7, .items = 2, .device = large_gpu}, 4, 2);
   EXPECT_EQ(shape.block, 100U);
@@ -28,7 +28,7 @@ TEST(TunedShape, KeepsWhatTheCaseFixes) {
   EXPECT_FALSE(shape.is_short);
 }
 
-TEST(TunedShape, OnlyLargeBlocksGetMoreWorkersForTheLongestSums) {
+TEST(TunedSumShape, OnlyLargeBlocksGetMoreWorkersForTheLongestSums) {
   const auto workers = [](std::uint64_t block) {
     return choose_sum_shape({.size = 1U << 30U, .block = block, .device = large_gpu}, 4, 1).workers;
   };
@@ -36,12 +36,24 @@ TEST(TunedShape, OnlyLargeBlocksGetMoreWorkersForTheLongestSums) {
   EXPECT_EQ(workers(32), 132U * 32);
 }
 
+TEST(TunedSumShape, InputsThatNearlyFillL2GetAResidentGrid) {
+  const auto shape = [](std::uint64_t mib) {
+    const DeviceInfo device{.multiprocessors = 132, .l2_bytes = 60U << 20U};
+    return choose_sum_shape({.size = (mib << 20U) / 24, .device = device}, 2, 3);
+  };
+  EXPECT_TRUE(shape(30).is_short);
+  EXPECT_FALSE(shape(46).is_short);
+  EXPECT_LT(shape(46).workers, 132U * 4);
+  EXPECT_TRUE(shape(64).is_short);
+}
+
 // The short kernels have no loop and 32-bit indices, and only they can form a cluster.
-TEST(TunedShape, AShortShapeCoversItsInputOnAnyDevice) {
+TEST(TunedSumShape, AShortShapeCoversItsInputOnAnyDevice) {
   Random random(1);
   for (int trial = 0; trial < 100'000; ++trial) {
     const DeviceInfo device{.multiprocessors = 1 + random.below(300),
-                            .max_cluster_blocks = random.below(17)};
+                            .max_cluster_blocks = random.below(17),
+                            .l2_bytes = random.below(2ULL << random.below(27))};
     const Problem problem{.size = 1 + random.below(2ULL << random.below(38)),
                           .block = random.below(2) * short_block,
                           .items = random.below(3),
