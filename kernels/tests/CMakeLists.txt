@@ -4,7 +4,7 @@ target_link_libraries(warpgauge_kernel_checks PUBLIC warpgauge_measure warpgauge
 target_compile_options(warpgauge_kernel_checks PRIVATE -O0)
 warpgauge_warnings(warpgauge_kernel_checks)
 
-warpgauge_tests(kernels SOURCES on_cpu.cpp small_floats_test.cpp sum_shape_test.cpp
+warpgauge_tests(kernels SOURCES add_shape_test.cpp on_cpu.cpp small_floats_test.cpp sum_shape_test.cpp
                 LINK warpgauge_kernel_checks warpgauge_kernels warpgauge_host)
 if(WARPGAUGE_HAS_CUDA)
   warpgauge_tests(kernels-gpu SOURCES on_gpu.cpp mutants.cu bare_gpu_test.cpp LABEL gpu

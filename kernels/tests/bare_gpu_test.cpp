@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "add/tuned_shape.hpp"
 #include "core/reference.hpp"
 #include "core/values.hpp"
 #include "cuda/attributes.hpp"
@@ -18,7 +19,8 @@ namespace {
 
 DeviceInfo live_info() {
   return {device_attribute(cudaDevAttrMultiProcessorCount, 0),
-          device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, 0), largest_cluster_blocks()};
+          device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, 0), largest_cluster_blocks(),
+          device_attribute(cudaDevAttrL2CacheSize, 0)};
 }
 
 // One case, on a stream and in memory of its own.
@@ -114,6 +116,20 @@ TEST_F(Bare, EveryTunedPathKeepsInsideItsBuffers) {
                                     {"grids", "1,70"},
                                     {"items", "4"}})) {
     EXPECT_TRUE(BareCase(id, live_info()).is_right_twice()) << case_name(id);
+  }
+}
+
+TEST_F(Bare, EveryShortAddKeepsInsideItsBuffers) {
+  const DeviceInfo info = live_info();
+  std::uint64_t least_kib = 0;
+  for (const ShortAdd& shape : short_adds) {
+    for (CaseId id :
+         cases_of({{"ops", "add"}, {"variants", "tuned"}, {"sizes", "1"}, {"blocks", "auto"}})) {
+      // Near the row's smallest size, with the longest rest.
+      id.size = (least_kib * info.multiprocessors + 8) / 4 * 4096 / size_bytes(id.type) - 1;
+      EXPECT_TRUE(BareCase(id, info).is_right_twice()) << case_name(id);
+    }
+    least_kib = shape.most_kib_per_sm;
   }
 }
 

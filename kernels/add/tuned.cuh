@@ -1,0 +1,75 @@
+// Wide loads and stores. A long add is bound by memory, and a short one by latency, so each has a
+// kernel. tuned_shape.hpp makes the choices, and tuned.cu acts on them.
+#pragma once
+
+#include <type_traits>
+
+#include "common/pack.cuh"
+
+namespace warpgauge {
+
+// Any size, alignment and launch shape. `packs` is 0 if a vector is unaligned.
+template <typename T, int Items>
+__global__ void __launch_bounds__(1024, 1)
+    long_add(const T* a, const T* b, T* sums, std::uint64_t packs, std::uint64_t size) {
+#pragma unroll 1
+  for (std::uint64_t first = std::uint64_t{blockIdx.x} * blockDim.x * Items + threadIdx.x;
+       first < packs; first += thread_count() * Items) {
+    Pack<T> left[Items];
+    Pack<T> right[Items];
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      const std::uint64_t at = first + item * blockDim.x;
+      left[item] = load_if(at < packs, as_packs(a) + at);
+      right[item] = load_if(at < packs, as_packs(b) + at);
+    }
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      const std::uint64_t at = first + item * blockDim.x;
+      if (at < packs) store(as_packs(sums) + at, left[item] + right[item]);
+    }
+  }
+#pragma unroll 1
+  for (std::uint64_t i = packs * Pack<T>::width + thread_index(); i < size; i += thread_count()) {
+    sums[i] = a[i] + b[i];
+  }
+}
+
+template <typename Word, typename T>
+__device__ Word* word_at(T* vector, unsigned offset_bytes) {
+  using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+  return reinterpret_cast<Word*>(reinterpret_cast<Byte*>(vector) + offset_bytes);
+}
+
+// Aligned vectors, cut into `Items` equal parts and a short rest. A thread takes one word of each
+// part, or else one element of the rest, so there is no loop and no warp waits for memory twice.
+//
+// Every instruction before the first load shows. Offsets in bytes get there soonest, and reading
+// blockDim or gridDim would wait for another line of the constant cache.
+template <typename T, typename Word, unsigned Block, int Items>
+__global__ void __launch_bounds__(Block, 1)
+    short_add(const T* a, const T* b, T* sums, unsigned part_bytes, unsigned size) {
+  constexpr unsigned word_bytes = sizeof(Word);
+  const unsigned first = (blockIdx.x * Block + threadIdx.x) * word_bytes;
+  if (first < part_bytes) {
+    Word words[Items];
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      const auto load = [&](const T* vector) {
+        // Not a read-only load, which the compiler would be free to move behind a store.
+        const Word word = *word_at<const Word>(vector, first + item * part_bytes);
+        return same_bits<PackIn<T, Word>>(word);
+      };
+      words[item] = same_bits<Word>(load(a) + load(b));
+    }
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      *word_at<Word>(sums, first + item * part_bytes) = words[item];
+    }
+  } else {
+    const unsigned i = Items * part_bytes / sizeof(T) + (first - part_bytes) / word_bytes;
+    if (i < size) sums[i] = a[i] + b[i];
+  }
+}
+
+}  // namespace warpgauge
