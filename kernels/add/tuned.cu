@@ -19,9 +19,8 @@ class TunedAdd {
     const std::uint64_t items = std::max<std::uint64_t>(problem.items, 1);
     if (!has_kernel_for_items(items, most_items)) return refuse_items(items, most_items);
     if (const auto row = choose_short_add(problem, sizeof(T))) {
-      const unsigned block = short_adds.at(*row).block;
-      return {.passes = {pass_of(short_kernel(*row),
-                                 ceil_div(parts_of(problem, *row).threads, block), block)}};
+      const std::uint64_t grid = ceil_div(parts_of(problem, *row).threads, short_block);
+      return {.passes = {pass_of(short_kernel(*row), grid, short_block)}};
     }
     const std::uint64_t packs = problem.size / Pack<T>::width;
     const std::uint64_t block = problem.block != 0 ? problem.block : 1024;
@@ -58,7 +57,7 @@ class TunedAdd {
     }
     constexpr ShortAdd shape = short_adds[Row];
     using Word = std::conditional_t<shape.word_bytes == sizeof(uint2), uint2, uint4>;
-    return &short_add<T, Word, shape.block, shape.items>;
+    return &short_add<T, Word, shape.items>;
   }
 
   static auto long_kernel(const Problem& problem) {

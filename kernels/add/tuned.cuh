@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "common/pack.cuh"
+#include "common/tuned_variant.hpp"
 
 namespace warpgauge {
 
@@ -46,15 +47,15 @@ __device__ Word* word_at(T* vector, unsigned offset_bytes) {
 //
 // Every instruction before the first load shows. Offsets in bytes get there soonest, and reading
 // blockDim or gridDim would wait for another line of the constant cache.
-template <typename T, typename Word, unsigned Block, int Items>
-__global__ void __launch_bounds__(Block, 1)
+template <typename T, typename Word, unsigned Items>
+__global__ void __launch_bounds__(short_block, 1)
     short_add(const T* a, const T* b, T* sums, unsigned part_bytes, unsigned size) {
   constexpr unsigned word_bytes = sizeof(Word);
-  const unsigned first = (blockIdx.x * Block + threadIdx.x) * word_bytes;
+  const unsigned first = (blockIdx.x * short_block + threadIdx.x) * word_bytes;
   if (first < part_bytes) {
     Word words[Items];
 #pragma unroll
-    for (int item = 0; item < Items; ++item) {
+    for (unsigned item = 0; item < Items; ++item) {
       const auto load = [&](const T* vector) {
         // Not a read-only load, which the compiler would be free to move behind a store.
         const Word word = *word_at<const Word>(vector, first + item * part_bytes);
@@ -63,7 +64,7 @@ __global__ void __launch_bounds__(Block, 1)
       words[item] = same_bits<Word>(load(a) + load(b));
     }
 #pragma unroll
-    for (int item = 0; item < Items; ++item) {
+    for (unsigned item = 0; item < Items; ++item) {
       *word_at<Word>(sums, first + item * part_bytes) = words[item];
     }
   } else {

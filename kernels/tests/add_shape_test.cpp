@@ -17,14 +17,6 @@ TEST(TunedAddShape, EachRowEndsAtItsShareOfAMultiprocessor) {
   EXPECT_EQ(choose_short_add({.size = UINT64_MAX / 8, .device = large_gpu}, 8), std::nullopt);
 }
 
-// Eight items a thread would leave all but a few multiprocessors idle.
-TEST(TunedAddShape, AFixedBlockDoesNotBorrowTheRowOfALongerVector) {
-  EXPECT_EQ(choose_short_add({.size = 100'000, .block = 1024, .device = large_gpu}, 4),
-            std::nullopt);
-  EXPECT_EQ(choose_short_add({.size = 4'000'000, .block = 256, .device = large_gpu}, 4),
-            short_adds.size() - 1);
-}
-
 TEST(TunedAddShape, KeepsWhatTheCaseFixesAndCoversItsInputOnAnyDevice) {
   Random random(1);
   for (int trial = 0; trial < 100'000; ++trial) {
@@ -38,8 +30,8 @@ TEST(TunedAddShape, KeepsWhatTheCaseFixesAndCoversItsInputOnAnyDevice) {
     if (!row) continue;
     const ShortAdd& shape = short_adds.at(*row);
     ASSERT_EQ(problem.grid, 0U);
-    ASSERT_TRUE(problem.block == 0 || problem.block == shape.block);
-    ASSERT_TRUE(problem.items == 0 || std::cmp_equal(problem.items, shape.items));
+    ASSERT_TRUE(problem.block == 0 || problem.block == short_block);
+    ASSERT_TRUE(problem.items == 0 || problem.items == shape.items);
 
     const AddParts parts = cut_into_parts(shape, problem.size, element_bytes);
     const std::uint64_t words = parts.part_bytes / shape.word_bytes;
@@ -47,7 +39,7 @@ TEST(TunedAddShape, KeepsWhatTheCaseFixesAndCoversItsInputOnAnyDevice) {
     ASSERT_EQ(words % 32, 0U);
     ASSERT_EQ(shape.items * parts.part_bytes + rest * element_bytes, problem.size * element_bytes);
     ASSERT_LT(rest * element_bytes, 32U * shape.word_bytes * shape.items);
-    ASSERT_LT((parts.threads + shape.block) * shape.word_bytes * shape.items, 1ULL << 32U);
+    ASSERT_LT((parts.threads + short_block) * shape.word_bytes * shape.items, 1ULL << 32U);
   }
 }
 
