@@ -50,30 +50,32 @@ class alignas(2 * sizeof(Value)) Mailbox {
 };
 
 // A whole block waits for the mailboxes, and each thread gets the sum of its share. They are left
-// empty for the next launch. A thread looks at `Batch` together, since each look is a trip to L2.
-template <unsigned Batch, typename Value>
+// empty for the next launch.
+template <typename Value>
 __device__ Value take_share(Mailbox<Value>* mailboxes, unsigned count, unsigned threads) {
+  constexpr unsigned batch = 4;  // looked at together, since each look is a trip to L2
   const unsigned lane = threadIdx.x % warp_size;
   Value sum{};
 #pragma unroll 1
-  for (unsigned first = threadIdx.x - lane; first < count; first += Batch * threads) {
+  for (unsigned first = threadIdx.x - lane; first < count; first += batch * threads) {
     const auto place = [&](unsigned b) { return first + b * threads + lane; };
-    Value values[Batch];
+    Value batch_sum{};
     bool arrived = false;
     // A warp's lanes leave together: once split up here, it is slow in the shuffles that follow.
     do {
       arrived = true;
+      batch_sum = Value{};
 #pragma unroll
-      for (unsigned b = 0; b < Batch; ++b) {
-        // A place past the end looks at lane 0's again, which keeps the loads free of branches.
-        arrived &= mailboxes[place(b) < count ? place(b) : first].peek(values[b]);
+      for (unsigned b = 0; b < batch; ++b) {
+        Value value{};
+        if (place(b) < count) arrived &= mailboxes[place(b)].peek(value);
+        batch_sum += value;
       }
     } while (__all_sync(lane_mask(lanes_of_warp(threads)), arrived) == 0);
+    sum += batch_sum;
 #pragma unroll
-    for (unsigned b = 0; b < Batch; ++b) {
-      if (place(b) >= count) continue;
-      sum += values[b];
-      mailboxes[place(b)].clear();
+    for (unsigned b = 0; b < batch; ++b) {
+      if (place(b) < count) mailboxes[place(b)].clear();
     }
   }
   return sum;

@@ -60,10 +60,7 @@ struct ThreadTile {
 // all the others have started by then; and in any order they have the rest of the GPU to run on.
 template <unsigned Block, typename Job>
 __device__ void collect(const Job& job) {
-  const unsigned block = block_size<Block>();
-  const auto sum =
-      block_sum<Block>(job.workers <= block ? take_share<1>(job.mailboxes, job.workers, block)
-                                            : take_share<4>(job.mailboxes, job.workers, block));
+  const auto sum = block_sum<Block>(take_share(job.mailboxes, job.workers, block_size<Block>()));
   if (threadIdx.x == 0) *job.total = sum;
 }
 

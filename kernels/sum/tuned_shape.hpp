@@ -68,7 +68,7 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
     shape.items = items_to_fit(cluster_blocks);
   } else if (items_to_fit(device.multiprocessors) <= 4) {
     shape.items = items_to_fit(ceil_div(device.multiprocessors, 4)) <= 2 ? 2 : 4;
-  } else if (items_to_fit(device.multiprocessors * 8) <= 2) {
+  } else if (items_to_fit(device.multiprocessors * (shape.block > short_block ? 32 : 8)) <= 2) {
     shape.items = 2;
   } else if (may_be_short && !streams && !fills_l2) {
     shape.items = most_sum_items(vectors);
