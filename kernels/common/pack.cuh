@@ -37,8 +37,8 @@ __device__ Pack<T>* as_packs(T* vector) {
 }
 
 // Zeros unless `wanted`. Given an `if` and __ldg, the compiler chooses between load and zero for
-// each 16-bit element apart, which doubles a dot's instructions. Cache hints that bypass L1 or
-// evict early make hot data slower, so this is a plain read-only load.
+// each 16-bit element apart, which nearly doubles a dot's instructions. Cache hints that bypass L1
+// or evict early make hot data slower, so this is a plain read-only load.
 template <typename T>
 __device__ Pack<T> load_if(bool wanted, const Pack<T>* address) {
   uint4 bits{};

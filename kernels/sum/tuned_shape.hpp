@@ -52,8 +52,9 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
       may_be_short && device.max_cluster_blocks > 1 && packs * vectors <= 32768;
   const std::uint64_t cluster_blocks =
       std::min<std::uint64_t>(device.max_cluster_blocks, largest_cluster);
-  // L2 keeps a second copy of a line for a multiprocessor in its far half. A grid that is resident
-  // at once reads each tile from the same multiprocessor on every launch, and so needs the fewest.
+  // A hot input that nearly fills L2 wants a grid that is resident at once. The likely reason is
+  // that each tile then goes to the same multiprocessor, and so the same half of L2, on every
+  // launch.
   const std::uint64_t bytes = packs * vectors * 16;
   const bool fills_l2 = may_be_short && bytes > device.l2_bytes / 8 * 5 && bytes <= device.l2_bytes;
   const auto items_to_fit = [&](std::uint64_t blocks) {
