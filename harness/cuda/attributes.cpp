@@ -1,5 +1,6 @@
 #include "cuda/attributes.hpp"
 
+#include "cuda/service_kernels.hpp"
 #include "warpgauge/cuda_error.hpp"
 
 namespace warpgauge {
@@ -8,6 +9,13 @@ std::uint64_t device_attribute(cudaDeviceAttr attribute, int device) {
   int value = 0;
   check_cuda(cudaDeviceGetAttribute(&value, attribute, device));
   return static_cast<std::uint64_t>(value);
+}
+
+DeviceInfo live_info(int device) {
+  return {.multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount, device),
+          .max_threads_per_sm = device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, device),
+          .max_cluster_blocks = largest_cluster_blocks(),
+          .l2_bytes = device_attribute(cudaDevAttrL2CacheSize, device)};
 }
 
 DeviceLimits live_limits(int device) {

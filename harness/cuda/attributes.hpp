@@ -1,4 +1,4 @@
-// The limits of a live GPU and the needs of a loaded kernel, in the launch rules' terms.
+// A live GPU and a loaded kernel, in the terms of the kernel contract and the launch rules.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -6,11 +6,13 @@
 #include <cstdint>
 
 #include "core/launch_rules.hpp"
+#include "warpgauge/kernel.hpp"
 
 namespace warpgauge {
 
 // These throw CudaError.
 std::uint64_t device_attribute(cudaDeviceAttr attribute, int device);
+DeviceInfo live_info(int device);  // which must be the current one
 DeviceLimits live_limits(int device);
 Launch live_launch(const void* function, Dim3 grid, Dim3 block, std::uint64_t dynamic_shared_bytes);
 

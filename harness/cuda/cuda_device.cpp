@@ -18,13 +18,6 @@ namespace {
 
 constexpr std::size_t most_stretches = 32;
 
-DeviceInfo info_of(int index) {
-  return {.multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount, index),
-          .max_threads_per_sm = device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, index),
-          .max_cluster_blocks = largest_cluster_blocks(),
-          .l2_bytes = device_attribute(cudaDevAttrL2CacheSize, index)};
-}
-
 std::vector<Pass> kernel_nodes(cudaGraph_t graph) {
   std::size_t count = 0;
   check_cuda(cudaGraphGetNodes(graph, nullptr, &count));
@@ -50,7 +43,7 @@ std::vector<Pass> kernel_nodes(cudaGraph_t graph) {
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(int index)
-      : info_(info_of(index)),
+      : info_(live_info(index)),
         limits_(live_limits(index)),
         sensors_(pci_address_of(index)),
         queue_{stream_.get(), info_.multiprocessors * info_.max_threads_per_sm},

@@ -17,12 +17,6 @@
 namespace warpgauge::testing {
 namespace {
 
-DeviceInfo live_info() {
-  return {device_attribute(cudaDevAttrMultiProcessorCount, 0),
-          device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, 0), largest_cluster_blocks(),
-          device_attribute(cudaDevAttrL2CacheSize, 0)};
-}
-
 // One case, on a stream and in memory of its own.
 class BareCase {
  public:
@@ -100,14 +94,14 @@ using Bare = GpuTest;
 
 TEST_F(Bare, EveryVariantKeepsInsideItsBuffers) {
   for (const CaseId& id : cases_of({{"sizes", "3,10007"}, {"blocks", "100,auto"}})) {
-    EXPECT_TRUE(BareCase(id, live_info()).is_right_twice()) << case_name(id);
+    EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
   }
 }
 
 // One block, a cluster and mailboxes, with each count of items; then the kernel with loops.
 TEST_F(Bare, EveryTunedPathKeepsInsideItsBuffers) {
   for (const CaseId& id : cases_of({{"variants", "tuned"}, {"sizes", "1027,5003,30011,300007"}})) {
-    EXPECT_TRUE(BareCase(id, live_info()).is_right_twice()) << case_name(id);
+    EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
   }
   for (const CaseId& id : cases_of({{"variants", "tuned"},
                                     {"types", "i32,f16"},
@@ -115,12 +109,12 @@ TEST_F(Bare, EveryTunedPathKeepsInsideItsBuffers) {
                                     {"blocks", "33"},
                                     {"grids", "1,70"},
                                     {"items", "4"}})) {
-    EXPECT_TRUE(BareCase(id, live_info()).is_right_twice()) << case_name(id);
+    EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
   }
 }
 
 TEST_F(Bare, EveryShortAddKeepsInsideItsBuffers) {
-  const DeviceInfo info = live_info();
+  const DeviceInfo info = live_info(0);
   std::uint64_t least_kib = 0;
   for (const ShortAdd& shape : short_adds) {
     for (CaseId id :
@@ -136,14 +130,14 @@ TEST_F(Bare, EveryShortAddKeepsInsideItsBuffers) {
 TEST_F(Bare, UnalignedVectorsKeepInsideTheirBuffers) {
   for (const CaseId& id :
        cases_of({{"variants", "cub,tuned"}, {"types", "f32,bf16"}, {"sizes", "20011"}})) {
-    EXPECT_TRUE(BareCase(id, live_info(), 1).is_right_twice()) << case_name(id);
+    EXPECT_TRUE(BareCase(id, live_info(0), 1).is_right_twice()) << case_name(id);
   }
 }
 
 TEST_F(Bare, TheTunedSumIsRightWithoutClusters) {
   for (const std::uint64_t cluster_blocks :
        {std::uint64_t{0}, std::min<std::uint64_t>(8, largest_cluster_blocks())}) {
-    DeviceInfo info = live_info();
+    DeviceInfo info = live_info(0);
     info.max_cluster_blocks = cluster_blocks;
     for (const CaseId& id :
          cases_of({{"ops", "sum,dot,dot3"}, {"variants", "tuned"}, {"sizes", "30011"}})) {
@@ -158,8 +152,8 @@ using TwoStreams = GpuTest;
 TEST_F(TwoStreams, TunedKernelsWithSeparateScratchDoNotDisturbEachOther) {
   for (const CaseId& id : cases_of(
            {{"variants", "tuned"}, {"types", "f32,f64"}, {"sizes", "30011,3000017,20000003"}})) {
-    BareCase first(id, live_info(), 0, 1);
-    BareCase second(id, live_info(), 0, 2);
+    BareCase first(id, live_info(0), 0, 1);
+    BareCase second(id, live_info(0), 0, 2);
     for (int burst = 0; burst < (id.op == "add" ? 1 : 10); ++burst) {
       for (int count = 0; count < 20; ++count) {
         first.launch();
