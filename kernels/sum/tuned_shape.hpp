@@ -57,6 +57,8 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
   // launch.
   const std::uint64_t bytes = packs * vectors * 16;
   const bool fills_l2 = may_be_short && bytes > device.l2_bytes / 8 * 5 && bytes <= device.l2_bytes;
+  const std::uint64_t most_two_item_blocks =
+      shape.block > short_block ? most_workers : device.multiprocessors * 8;
   const auto items_to_fit = [&](std::uint64_t blocks) {
     return std::bit_ceil(ceil_div(packs, blocks * shape.block));
   };
@@ -69,7 +71,7 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
     shape.items = items_to_fit(cluster_blocks);
   } else if (items_to_fit(device.multiprocessors) <= 4) {
     shape.items = items_to_fit(ceil_div(device.multiprocessors, 4)) <= 2 ? 2 : 4;
-  } else if (items_to_fit(device.multiprocessors * (shape.block > short_block ? 32 : 8)) <= 2) {
+  } else if (items_to_fit(most_two_item_blocks) <= 2) {
     shape.items = 2;
   } else if (may_be_short && !streams && !fills_l2) {
     shape.items = most_sum_items(vectors);
@@ -85,7 +87,7 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
   const std::uint64_t workers =
       fills_l2 ? resident_workers : std::clamp(tiles / 4, most_workers, growth * most_workers);
   shape.workers = problem.grid != 0 ? problem.grid : std::min(tiles, workers);
-  shape.is_short = may_be_short && tiles <= std::min(workers, most_workers);
+  shape.is_short = may_be_short && tiles <= workers;
   if (shape.workers == 1) return shape;
   shape.meeting = may_cluster && shape.is_short && shape.workers <= cluster_blocks
                       ? Meeting::cluster
