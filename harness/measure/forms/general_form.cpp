@@ -82,18 +82,20 @@ class GeneralForm {
   }
 
   // The reference runs only for outputs that have not passed before, in this or an earlier worker.
+  // Outputs with no error pass for every variant, whatever its depth.
   Validation judge() {
     if (const std::optional<std::string> damage = space_.find_damage())
       return {.failure = *damage, .wrote_astray = true};
     const std::uint64_t hash = space_.hash_of_outputs();
-    const std::uint64_t key =
-        std::hash<std::string>()(fmt::format("{} {} {}", hash, trial_.plan.depth, filling_));
+    const std::uint64_t flawless = std::hash<std::string>()(fmt::format("{} {}", hash, filling_));
+    const std::uint64_t within_bound = random_at(flawless, trial_.plan.depth);
     std::vector<AcceptedVector>& accepted =
         trial_.references[reference_key(*trial_.result.id, trial_.kernel.variant)].random.accepted;
     overflowed_ = false;
-    if (const auto known = std::ranges::find(accepted, key, &AcceptedVector::hash);
-        known != accepted.end())
-      return {.error = known->error, .bound = known->bound, .hash = hash};
+    for (const AcceptedVector& known : accepted) {
+      if (known.hash == flawless || known.hash == within_bound)
+        return {.error = known.error, .bound = known.bound, .hash = hash};
+    }
 
     const ArraysVerdict verdict = consult_reference();
     const Deviation& worst = verdict.worst;
@@ -104,7 +106,7 @@ class GeneralForm {
           worst, space_.body(verdict.buffer),
           fmt::format(" at {}[{}]", space_.shapes()[verdict.buffer].buffer->name, worst.index));
     }
-    accepted.push_back({key, worst.error, worst.bound});
+    accepted.push_back({worst.error == 0 ? flawless : within_bound, worst.error, worst.bound});
     return {.error = worst.error, .bound = worst.bound, .hash = hash};
   }
 
