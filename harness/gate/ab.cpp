@@ -109,7 +109,7 @@ std::uint64_t measure_again(Suspects& open, std::set<std::string>& unconfirmed, 
       *suspect->second = std::move(again);
       if (!worth_more) open.erase(suspect);
     }
-    if (decisive) break;
+    if (decisive && !plan.of_drivers) break;
   }
   return fresh.rounds;
 }
@@ -149,7 +149,7 @@ AbResult run_ab(const AbPlan& plan, CompareOptions options) {
   alternation.extend(sweep, plan.rounds, {});
   Comparison comparison = compare_series(plan, sweep, options);
   comparison.procedure =
-      fmt::format("The {} took turns for {}", plan.contenders, count_of(sweep.rounds, "round"));
+      fmt::format("The {} took turns for {}", plan.of_drivers ? "drivers" : "builds", count_of(sweep.rounds, "round"));
   settle_suspects(comparison, plan, alternation, options);
 
   if (alternation.out_of_time()) {

@@ -25,7 +25,7 @@ struct AbTurn {
 struct AbPlan {
   std::string base_label;
   std::string new_label;
-  std::string contenders = "builds";
+  bool of_drivers = false;  // their sign-off needs every suspect settled, and a gate only one
   std::uint64_t rounds = 5;
   std::uint64_t seed = 0;
   double budget_seconds = 0;

@@ -18,6 +18,7 @@ using testing::rate;
 struct SimulatedGate {
   std::function<double(const CaseId&, const AbTurn&)> new_factor;  // 0 stands for a wrong result
   double budget_seconds = 300;
+  bool of_drivers = false;
   std::vector<AbTurn> turns;
 
   std::map<Arm, Report> reports;
@@ -48,7 +49,8 @@ struct SimulatedGate {
       measure(turn, random);
       return true;
     };
-    return run_ab({.seed = random.next(),
+    return run_ab({.of_drivers = of_drivers,
+.seed = random.next(),
                    .budget_seconds = budget_seconds,
                    .measure = take_turn,
                    .report = [&](Arm arm) -> const Report& { return reports[arm]; },
@@ -115,6 +117,19 @@ TEST_F(Ab, ASlowdownThatDoesNotRepeatIsNotBlamed) {
   EXPECT_THAT(gate.turns.at(10).only,
               ::testing::Contains(case_name({"sum", "cub", Type::f32, large})));
   EXPECT_LT(gate.turns.at(10).only.size(), 84U);
+}
+
+TEST_F(Ab, OnlyDriversHaveEverySuspectSettled) {
+  const auto plain_and_slight = [](const CaseId& id, const AbTurn& turn) {
+    const double slight = turn.round == 5 || turn.round == 6 ? 1 : 1.05;
+    return slower_sum(large, 1.5)(id, turn) * slower_sum(1U << 24U, slight)(id, turn);
+  };
+  for (const bool of_drivers : {false, true}) {
+    SimulatedGate gate{.new_factor = plain_and_slight, .of_drivers = of_drivers};
+    const std::vector<CaseComparison> cases = gate.run(random).comparison.cases;
+    EXPECT_EQ(std::ranges::count(cases, Verdict::slower, &CaseComparison::verdict),
+              of_drivers ? 2 : 1);
+  }
 }
 
 TEST_F(Ab, AWrongResultEndsItAtOnce) {

@@ -106,7 +106,7 @@ AbResult measure_builds(const Contender& base_side, const Contender& new_side,
   AbResult result =
       run_ab({.base_label = label_of(base_side),
               .new_label = label_of(new_side),
-              .contenders = base_side.driver || new_side.driver ? "drivers" : "builds",
+              .of_drivers = base_side.driver || new_side.driver,
               .rounds = options.rounds,
               .seed = options.seed,
               .budget_seconds = budget_seconds,

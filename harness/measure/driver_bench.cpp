@@ -1,13 +1,47 @@
 #include "measure/driver_bench.hpp"
 
+#include <sched.h>
+
 #include <chrono>
 
 #include "base/mapped.hpp"
+#include "stats/statistics.hpp"
 
 namespace warpgauge::inline measure {
+namespace {
 
+// Moves this thread over the processors that it may use, and frees it again at the end.
+class Tour {
+ public:
+  Tour() {
+    ::sched_getaffinity(0, sizeof allowed_, &allowed_);
+    for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
+      if (CPU_ISSET(processor, &allowed_)) processors_.push_back(processor);
+    }
+  }
+  Tour(const Tour&) = delete;
+  Tour& operator=(const Tour&) = delete;
+  ~Tour() { ::sched_setaffinity(0, sizeof allowed_, &allowed_); }
+
+  void go_to(std::size_t stop, std::size_t stops) const {
+    if (processors_.empty()) return;
+    cpu_set_t one{};
+    CPU_SET(processors_[stop * processors_.size() / stops], &one);
+    ::sched_setaffinity(0, sizeof one, &one);
+  }
+
+ private:
+  cpu_set_t allowed_{};
+  std::vector<int> processors_;
+};
+
+}  // namespace
+
+// A processor whose sibling thread is busy makes a call up to 1.8 times as slow, for a second or
+// so. The samples are therefore taken on several, and those of the quickest are kept.
 std::vector<double> sample_cost(const CostWork& work, double sample_ms) {
   using Clock = std::chrono::steady_clock;
+  constexpr std::size_t stops = 6;
   const auto sample_us = [&] {
     work.prepare();
     const Clock::time_point start = Clock::now();
@@ -17,11 +51,16 @@ std::vector<double> sample_cost(const CostWork& work, double sample_ms) {
     return took.count() / static_cast<double>(work.calls);
   };
   sample_us();
-  const auto end = Clock::now() + std::chrono::duration<double, std::milli>(sample_ms);
-  std::vector<double> samples_us;
-  while (samples_us.size() < 5 || (samples_us.size() < 100 && Clock::now() < end))
-    samples_us.push_back(sample_us());
-  return samples_us;
+  const Tour tour;
+  std::vector<double> quickest_us;
+  for (std::size_t stop = 0; stop < stops; ++stop) {
+    tour.go_to(stop, stops);
+    const auto end = Clock::now() + std::chrono::duration<double, std::milli>(sample_ms / stops);
+    std::vector<double> samples_us{sample_us()};
+    while (samples_us.size() < 25 && Clock::now() < end) samples_us.push_back(sample_us());
+    if (stop == 0 || median(samples_us) < median(quickest_us)) quickest_us = samples_us;
+  }
+  return quickest_us;
 }
 
 void require_result(bool holds, const std::string& otherwise) {

@@ -45,8 +45,7 @@ const std::vector<Preset> presets{
       {"types", "f32"},
       {"sizes", "2^10,2^26"},
       {"blocks", "256,auto"},
-      {"sample-ms", "8"},
-      {"rounds", "10"}},
+      {"sample-ms", "8"}},
      "2^10"},
 };
 

@@ -19,7 +19,7 @@ struct GeneratedKernel {
 inline GeneratedKernel generate_kernel(std::uint32_t salt) {
   std::string steps;
   std::uint32_t word = 0;
-  for (std::uint32_t step = 1; step <= 400; ++step) {
+  for (std::uint32_t step = 1; step <= 100; ++step) {
     steps += fmt::format(
         "  mad.lo.u32 %r0, %r0, 1664525, {};\n  shr.u32 %r1, %r0, 13;\n  xor.b32 %r0, %r0, %r1;\n",
         salt + step);

@@ -65,6 +65,21 @@ TEST(GeneralForm, ARightKernelPassesHotColdAndThroughTheEdgeCases) {
     EXPECT_EQ(measured(right, Cache::cold, ordeal).reason, "") << name_of(ordeal);
 }
 
+TEST(GeneralForm, OnlyOutputsWithAnErrorAreJudgedAgainForAnotherDepth) {
+  References references;
+  const auto consultations = [&](std::uint64_t depth) {
+    const Kernel kernel{{"both", "own"}, Backend::cpu, Type::f32, [=](const Problem&) { return Plan{.depth = depth}; },
+                        nullptr, [](const Call& call) { work(call); }};
+    int count = 0;
+    const MeasureSettings settings{.on_reference = [&](bool begins) { count += begins ? 1 : 0; }};
+    measure_case(*open_host_device(), kernel, {.op = "both", .variant = "own", .size = 1001}, settings, references);
+    return count;
+  };
+  const int first = consultations(10);
+  EXPECT_EQ(consultations(10), 0);
+  EXPECT_THAT(consultations(20), ::testing::AllOf(::testing::Gt(0), ::testing::Lt(first)));
+}
+
 TEST(GeneralForm, EachFaultIsNamed) {
   const std::vector<std::pair<void (*)(const Call&), const char*>> faults{
       {[](const Call& c) { work(c, [](std::uint64_t i, float x) { return i == 31'337 ? 0 : x; }); },
