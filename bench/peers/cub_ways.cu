@@ -70,6 +70,8 @@ void offer_reductions(const char* operation) {
   offer<T, Reduction<T, Vectors, T, std::uint64_t>>(operation, "cub-64-bit");
   offer<T, Reduction<T, Vectors, void, std::uint32_t>>(operation, "cub-counting");
   offer<T, Reduction<T, Vectors, uint4, std::uint32_t>>(operation, "cub-packs");
+  if constexpr (sizeof(T) < 8)
+    offer<T, Reduction<T, Vectors, uint2, std::uint32_t>>(operation, "cub-half-packs");
   if constexpr (sizeof(T) == 2) {
     offer<T, Reduction<T, Vectors, std::uint32_t, std::uint32_t>>(operation, "cub-pairs");
     offer<T, Reduction<T, Vectors, std::uint32_t, std::uint64_t>>(operation, "cub-pairs-64-bit");

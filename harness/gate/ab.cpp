@@ -149,7 +149,8 @@ AbResult run_ab(const AbPlan& plan, CompareOptions options) {
   alternation.extend(sweep, plan.rounds, {});
   Comparison comparison = compare_series(plan, sweep, options);
   comparison.procedure =
-      fmt::format("The {} took turns for {}", plan.of_drivers ? "drivers" : "builds", count_of(sweep.rounds, "round"));
+      fmt::format("The {} took turns for {}", plan.of_drivers ? "drivers" : "builds",
+                  count_of(sweep.rounds, "round"));
   settle_suspects(comparison, plan, alternation, options);
 
   if (alternation.out_of_time()) {

@@ -50,7 +50,7 @@ struct SimulatedGate {
       return true;
     };
     return run_ab({.of_drivers = of_drivers,
-.seed = random.next(),
+                   .seed = random.next(),
                    .budget_seconds = budget_seconds,
                    .measure = take_turn,
                    .report = [&](Arm arm) -> const Report& { return reports[arm]; },

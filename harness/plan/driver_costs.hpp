@@ -39,8 +39,7 @@ struct DriverCost {
   std::string_view name;
   DriverTask task;
   Area area;
-  // The least that its threshold is by default. A host's times vary more than a GPU's, and a short
-  // call's most of all.
+  // The least that its threshold is by default. A host's times vary more than a GPU's.
   double threshold;
   std::uint64_t size_bytes = 0;  // of the memory that it copies, allocates or pins
   bool pinned = false;           // the host's side of a copy
@@ -54,25 +53,25 @@ inline constexpr auto driver_costs = [] {
   // Named, since nvcc 12.4 takes a temporary array for expired.
   constexpr DriverCost rows[] = {
       {"driver/context", context, start_up, 0.1},
-      {"driver/module-load", module_load, start_up, 0.25},
-      {"driver/ptx-compile", ptx_compile, start_up, 0.25},
+      {"driver/module-load", module_load, start_up, 0.15},
+      {"driver/ptx-compile", ptx_compile, start_up, 0.15},
       {"driver/launch-queue", launch_queue, calls, 0.25},
-      {"driver/launch-wait", launch_wait, calls, 0.25},
-      {"driver/event", event, calls, 0.25},
-      {"driver/pointer-query-host", query_host_pointer, calls, 0.25},
-      {"driver/pointer-query-device", query_device_pointer, calls, 0.25},
+      {"driver/launch-wait", launch_wait, calls, 0.15},
+      {"driver/event", event, calls, 0.15},
+      {"driver/pointer-query-host", query_host_pointer, calls, 0.15},
+      {"driver/pointer-query-device", query_device_pointer, calls, 0.15},
       {"driver/malloc", allocate, calls, 0.25, large},
-      {"driver/malloc-async", allocate_on_stream, calls, 0.25, large},
-      {"driver/pin", pin, calls, 0.25, large},
+      {"driver/malloc-async", allocate_on_stream, calls, 0.15, large},
+      {"driver/pin", pin, calls, 0.15, large},
       {"driver/graph-build", graph_build, calls, 0.25},
-      {"driver/graph-launch", graph_launch, calls, 0.25},
+      {"driver/graph-launch", graph_launch, calls, 0.15},
       {"driver/graph-replay", graph_replay, calls, 0.1},
-      {"driver/upload-small-pinned", upload, copies, 0.25, small, true},
-      {"driver/upload-small-pageable", upload, copies, 0.25, small},
+      {"driver/upload-small-pinned", upload, copies, 0.15, small, true},
+      {"driver/upload-small-pageable", upload, copies, 0.15, small},
       {"driver/upload-large-pinned", upload, copies, 0.1, large, true},
       {"driver/upload-large-pageable", upload, copies, 0.25, large},
-      {"driver/download-small-pinned", download, copies, 0.25, small, true},
-      {"driver/download-small-pageable", download, copies, 0.25, small},
+      {"driver/download-small-pinned", download, copies, 0.15, small, true},
+      {"driver/download-small-pageable", download, copies, 0.15, small},
       {"driver/download-large-pinned", download, copies, 0.1, large, true},
       {"driver/download-large-pageable", download, copies, 0.25, large},
       {"driver/copy-device", copy_on_device, copies, 0.05, 8 * large},

@@ -19,9 +19,10 @@ class TunedAdd {
   static Plan plan(const Problem& problem) {
     const std::uint64_t items = std::max<std::uint64_t>(problem.items, 1);
     if (!has_kernel_for_items(items, most_items)) return refuse_items(items, most_items);
-    if (const auto row = choose_short_add(problem, sizeof(T))) {
-      const std::uint64_t grid = ceil_div(parts_of(problem, *row).threads, short_block);
-      return {.passes = {pass_of(short_kernel(*row), grid, short_block)}};
+    if (const auto parts = choose_short_add(problem, sizeof(T))) {
+      const std::uint64_t grid =
+          ceil_div(cut_into_parts(*parts, problem.size, sizeof(T)).threads, short_block);
+      return {.passes = {pass_of(short_kernel(*parts), grid, short_block)}};
     }
     const std::uint64_t packs = problem.size / Pack<T>::width;
     const std::uint64_t block = problem.block != 0 ? problem.block : 1024;
@@ -35,30 +36,21 @@ class TunedAdd {
     const std::uint64_t size = call.problem.size;
     const bool aligned =
         inputs_are_aligned(call, sizeof(Pack<T>)) && is_aligned(call.output_data, sizeof(Pack<T>));
-    const auto row = choose_short_add(call.problem, sizeof(T));
-    if (aligned && row) {
-      launch(call, 0, short_kernel(*row), call.input<T>(0), call.input<T>(1), call.output<T>(),
-             static_cast<unsigned>(parts_of(call.problem, *row).part_bytes),
-             static_cast<unsigned>(size));
+    const auto parts = choose_short_add(call.problem, sizeof(T));
+    if (aligned && parts) {
+      launch_early(call, 0, short_kernel(*parts), call.input<T>(0), call.input<T>(1),
+                   call.output<T>(),
+                   static_cast<unsigned>(cut_into_parts(*parts, size, sizeof(T)).part_bytes),
+                   static_cast<unsigned>(size));
     } else {
-      launch(call, 0, long_kernel(call.problem), call.input<T>(0), call.input<T>(1),
-             call.output<T>(), aligned ? size / Pack<T>::width : 0, size);
+      launch_early(call, 0, long_kernel(call.problem), call.input<T>(0), call.input<T>(1),
+                   call.output<T>(), aligned ? size / Pack<T>::width : 0, size);
     }
   }
 
  private:
-  static AddParts parts_of(const Problem& problem, std::size_t row) {
-    return cut_into_parts(short_adds.at(row), problem.size, sizeof(T));
-  }
-
-  template <std::size_t Row = 0>
-  static auto short_kernel(std::size_t row) {
-    if constexpr (Row + 1 < short_adds.size()) {
-      if (row > Row) return short_kernel<Row + 1>(row);
-    }
-    constexpr ShortAdd shape = short_adds[Row];
-    using Word = std::conditional_t<shape.word_bytes == sizeof(uint2), uint2, uint4>;
-    return &short_add<T, Formula, Word, shape.items>;
+  static auto short_kernel(std::uint64_t items) {
+    return items == 1 ? &short_add<T, Formula, 1> : &short_add<T, Formula, 2>;
   }
 
   static auto long_kernel(const Problem& problem) {

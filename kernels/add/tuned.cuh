@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "add/formulas.hpp"
+#include "common/early_launch.cuh"
 #include "common/pack.cuh"
 #include "common/tuned_variant.hpp"
 
@@ -14,6 +15,7 @@ namespace warpgauge {
 template <typename T, typename Formula, int Items>
 __global__ void __launch_bounds__(1024, 1)
     long_add(const T* a, const T* b, T* sums, std::uint64_t packs, std::uint64_t size) {
+  wait_for_earlier_kernels();
 #pragma unroll 1
   for (std::uint64_t first = std::uint64_t{blockIdx.x} * blockDim.x * Items + threadIdx.x;
        first < packs; first += thread_count() * Items) {
@@ -48,11 +50,13 @@ __device__ Word* word_at(T* vector, unsigned offset_bytes) {
 //
 // Every instruction before the first load shows. Offsets in bytes get there soonest, and reading
 // blockDim or gridDim would wait for another line of the constant cache.
-template <typename T, typename Formula, typename Word, unsigned Items>
+template <typename T, typename Formula, unsigned Items>
 __global__ void __launch_bounds__(short_block, 1)
     short_add(const T* a, const T* b, T* sums, unsigned part_bytes, unsigned size) {
+  using Word = uint4;
   constexpr unsigned word_bytes = sizeof(Word);
   const unsigned first = (blockIdx.x * short_block + threadIdx.x) * word_bytes;
+  wait_for_earlier_kernels();
   if (first < part_bytes) {
     Word words[Items];
 #pragma unroll
@@ -60,7 +64,7 @@ __global__ void __launch_bounds__(short_block, 1)
       const auto load = [&](const T* vector) {
         // Not a read-only load, which the compiler would be free to move behind a store.
         const Word word = *word_at<const Word>(vector, first + item * part_bytes);
-        return same_bits<PackIn<T, Word>>(word);
+        return same_bits<Pack<T>>(word);
       };
       words[item] = same_bits<Word>(elementwise<Formula>(load(a), load(b)));
     }

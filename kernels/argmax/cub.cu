@@ -23,6 +23,11 @@ struct CubArgmax {
     return {.scratch_bytes = element_room + cub_scratch_bytes(query)};
   }
 
+  // CUB reads the padding of its pairs, which compute-sanitizer would find uninitialised.
+  static void prepare(const Call& call) {
+    check_cuda(cudaMemsetAsync(call.scratch_data, 0, call.plan.scratch_bytes, stream_of(call)));
+  }
+
   static void enqueue(const Call& call) {
     std::size_t bytes = call.plan.scratch_bytes - element_room;
     check_cuda(find(call, call.scratch<char>() + element_room, bytes));

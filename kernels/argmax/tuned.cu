@@ -9,6 +9,7 @@ template <typename T>
 struct FirstLargest {
   using Element = T;
   static constexpr int vectors = 1;
+  static constexpr Weight weight = Weight::heavy;
   template <typename Index>
   using Value = CandidateOf<T, Index>;
   using Result = std::int64_t;
@@ -26,7 +27,10 @@ struct FirstLargest {
         place = e;
       }
     }
-    return present ? candidate(largest, first + place) : Value<Index>{};
+    // Given a choice in place of this mask, the compiler branches, and loads each pack in its turn.
+    const Value<Index> best = candidate(largest, first + place);
+    const auto mask = decltype(best.rank){0} - present;
+    return {best.rank & mask, best.inverted_index & mask};
   }
 
   static constexpr unsigned finishers = 1;

@@ -38,14 +38,14 @@ __device__ Pack<T>* as_packs(T* vector) {
 
 // Zeros unless `wanted`. Given an `if` and __ldg, the compiler chooses between load and zero for
 // each 16-bit element apart, which nearly doubles a dot's instructions. Cache hints that bypass L1
-// or evict early make hot data slower, so this is a plain read-only load.
+// or evict early make hot data slower. A read-only load is not safe in a kernel that starts early.
 template <typename T>
 __device__ Pack<T> load_if(bool wanted, const Pack<T>* address) {
   uint4 bits{};
   asm volatile(
       "{ .reg .pred p;"
       "setp.ne.u32 p, %5, 0;"
-      "@p ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4]; }"
+      "@p ld.global.v4.u32 {%0, %1, %2, %3}, [%4]; }"
       : "+r"(bits.x), "+r"(bits.y), "+r"(bits.z), "+r"(bits.w)
       : "l"(address), "r"(wanted ? 1U : 0U));
   return same_bits<Pack<T>>(bits);

@@ -26,15 +26,22 @@ RowShape choose_row_shape(const Problem& problem, std::uint64_t width) {
     shape.grid = ceil_div(matrix.rows * shape.lanes, shape.block * shape.rows_at_once);
     return shape;
   }
-  // Few rows are cut into equal parts, until the blocks keep the GPU evenly busy to the end.
+  // A row has one block where that gives every multiprocessor work. If all the rows can be resident
+  // at once, they are, since a last wave of a few long rows would leave the memory idle.
+  const std::uint64_t multiprocessors = problem.device.multiprocessors;
+  const std::uint64_t resident = multiprocessors * problem.device.max_threads_per_sm;
+  const bool fits_only_as_narrow = matrix.rows * 512 > resident && matrix.rows * 256 <= resident;
+  if (problem.block == 0 && packs >= 512 * row_loads && !fits_only_as_narrow) shape.block = 512;
   const std::uint64_t tiles = ceil_div(packs, shape.block * row_loads);
-  const std::uint64_t most_parts = ceil_div(problem.device.multiprocessors * 32, matrix.rows);
-  shape.parts = ceil_div(tiles, ceil_div(tiles, most_parts));
+  if (matrix.rows < multiprocessors * 3 / 2 && tiles > 4) {
+    const std::uint64_t most_parts = ceil_div(multiprocessors * 32, matrix.rows);
+    shape.parts = ceil_div(tiles, ceil_div(tiles, most_parts));
+  }
   shape.grid = matrix.rows * shape.parts;
   return shape;
 }
 
-// Where rows have parts, the scratch holds the parts' sums and then the rows' tickets.
+// Where rows have parts, the scratch holds the parts' sums.
 template <typename T>
 class TunedRowSum {
  public:
@@ -46,29 +53,29 @@ class TunedRowSum {
     const Matrix matrix = Matrix::of(problem);
     const RowShape shape = choose_row_shape(problem, width);
     const std::uint64_t threads = shape.lanes != 0 ? shape.lanes : shape.parts * shape.block;
-    return {
+    const std::uint64_t part_threads =
+        std::clamp<std::uint64_t>(std::bit_ceil(shape.parts), warp_size, 1024);
+    Plan plan{
         .passes = {pass_of(kernel_for(shape, matrix.cols % width == 0), shape.grid, shape.block)},
-        .scratch_bytes =
-            shape.parts > 1 ? shape.grid * sizeof(Sum) + matrix.rows * sizeof(unsigned) : 0,
         .depth = ceil_div(matrix.cols, threads) + row_loads + width +
-                 ceil_div(shape.parts, shape.block) + 2 * deepest_block_sum};
-  }
-
-  static void prepare(const Call& call) {
-    if (call.plan.scratch_bytes == 0) return;
-    check_cuda(cudaMemsetAsync(call.scratch_data, 0, call.plan.scratch_bytes, stream_of(call)));
+                 ceil_div(shape.parts, part_threads) + 2 * deepest_block_sum};
+    if (shape.parts == 1) return plan;
+    plan.passes.push_back(pass_of(add_up_parts<Sum>, matrix.rows, part_threads));
+    plan.scratch_bytes = shape.grid * sizeof(Sum);
+    return plan;
   }
 
   static void enqueue(const Call& call) {
     const Matrix matrix = Matrix::of(call.problem);
     const RowShape shape = choose_row_shape(call.problem, width);
-    Sum* const part_sums = call.scratch<Sum>();
-    launch(call, 0,
-           kernel_for(shape, matrix.cols % width == 0 && inputs_are_aligned(call, sizeof(Pack<T>))),
-           {call.input<T>(0), matrix, call.output<Sum>(),
-            static_cast<unsigned>(std::countr_zero(shape.lanes)),
-            static_cast<unsigned>(shape.parts), part_sums,
-            shape.parts > 1 ? reinterpret_cast<unsigned*>(part_sums + shape.grid) : nullptr});
+    const auto parts = static_cast<unsigned>(shape.parts);
+    Sum* const sums = parts > 1 ? call.scratch<Sum>() : call.output<Sum>();
+    launch_early(
+        call, 0,
+        kernel_for(shape, matrix.cols % width == 0 && inputs_are_aligned(call, sizeof(Pack<T>))),
+        {call.input<T>(0), matrix, sums, static_cast<unsigned>(std::countr_zero(shape.lanes)),
+         parts});
+    if (parts > 1) launch_early(call, 1, add_up_parts<Sum>, sums, parts, call.output<Sum>());
   }
 
  private:

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/block_sum.cuh"
-#include "common/last_block.cuh"
+#include "common/early_launch.cuh"
 #include "common/pack.cuh"
 #include "rowsum/matrix.hpp"
 
@@ -17,9 +17,7 @@ struct RowJob {
   Matrix matrix;
   Accumulator<T>* sums;
   unsigned lane_bits;  // a short row has 2 to this power of lanes
-  unsigned parts;      // a long row has this many blocks
-  volatile Accumulator<T>* part_sums;
-  unsigned* tickets;  // one for each row
+  unsigned parts;      // a long row has this many blocks, and as many sums
 };
 
 // A team of lanes takes `Rows` rows at once. Neighbouring teams have neighbouring rows.
@@ -35,6 +33,7 @@ __global__ void __launch_bounds__(1024, 1) sum_short_rows(const RowJob<T> job) {
     return (std::uint64_t{blockIdx.x} * Rows + r) * teams + (threadIdx.x >> job.lane_bits);
   };
 
+  wait_for_earlier_kernels();
   Accumulator<T> sums[Rows]{};
 #pragma unroll 1
   for (unsigned first = lane; first < packs; first += steps * lanes) {
@@ -59,38 +58,45 @@ __global__ void __launch_bounds__(1024, 1) sum_short_rows(const RowJob<T> job) {
   }
 }
 
-// The single-pass sum, for each row.
+// A block sums one part of a row. Within 32 registers, a multiprocessor holds all the threads it
+// can.
 template <typename T, int Width>
-__global__ void __launch_bounds__(1024, 1) sum_long_rows(const RowJob<T> job) {
-  const std::uint64_t row = blockIdx.x / job.parts;
+__global__ void __maxnreg__(32) sum_long_rows(const RowJob<T> job) {
   const std::uint64_t packs = job.matrix.cols / Width;
-  const auto* const cells = reinterpret_cast<const Pack<T, Width>*>(job.cells) + row * packs;
-  const std::uint64_t tile = std::uint64_t{blockDim.x} * row_loads;
+  const unsigned tile = blockDim.x * row_loads;
+  const std::uint64_t first = std::uint64_t{blockIdx.x % job.parts} * tile + threadIdx.x;
+  const auto* cell =
+      reinterpret_cast<const Pack<T, Width>*>(job.cells) + blockIdx.x / job.parts * packs + first;
 
+  wait_for_earlier_kernels();
   Accumulator<T> sum{};
-#pragma unroll 1
-  for (std::uint64_t first = blockIdx.x % job.parts * tile + threadIdx.x; first < packs;
-       first += job.parts * tile) {
+  auto left = static_cast<std::int64_t>(packs - first);
+  const auto add = [&](bool is_whole) {
     Pack<T, Width> loaded[row_loads][1];
 #pragma unroll
-    for (unsigned load = 0; load < row_loads; ++load) {
-      const std::uint64_t pack = first + load * blockDim.x;
-      loaded[load][0] = load_if(pack < packs, cells + pack);
-    }
+    for (unsigned load = 0; load < row_loads; ++load)
+      loaded[load][0] = load_if(is_whole || (load + 1 < row_loads && load * blockDim.x < left),
+                                cell + load * blockDim.x);
 #pragma unroll
     for (const auto& each : loaded) sum += pack_sum(each);
-  }
+  };
+  // The loop tests no load, which would take the registers that the loads need.
+#pragma unroll 1
+  for (; left > tile - blockDim.x; left -= job.parts * tile, cell += job.parts * tile) add(true);
+  if (left > 0) add(false);
   sum = block_sum<0>(sum);
+  if (threadIdx.x == 0) job.sums[blockIdx.x] = sum;
+}
 
-  if (job.parts > 1) {
-    if (threadIdx.x == 0) job.part_sums[blockIdx.x] = sum;
-    if (!is_last_block(job.tickets + row, job.parts)) return;
-    sum = 0;
-    for (unsigned part = threadIdx.x; part < job.parts; part += blockDim.x)
-      sum += job.part_sums[row * job.parts + part];
-    sum = block_sum<0>(sum);
-  }
-  if (threadIdx.x == 0) job.sums[row] = sum;
+// A second launch costs less than a fence and a ticket in each of thousands of blocks.
+template <typename Sum>
+__global__ void add_up_parts(const Sum* part_sums, unsigned parts, Sum* sums) {
+  wait_for_earlier_kernels();
+  Sum sum{};
+  for (unsigned part = threadIdx.x; part < parts; part += blockDim.x)
+    sum += part_sums[std::uint64_t{blockIdx.x} * parts + part];
+  sum = block_sum<0>(sum);
+  if (threadIdx.x == 0) sums[blockIdx.x] = sum;
 }
 
 }  // namespace warpgauge

@@ -1,9 +1,9 @@
 // The peer to beat: cub::DeviceReduce, called the fastest way that we have found.
 //
 // Offsets are 32 bits wide where the count fits. One vector goes in as a plain pointer, which CUB
-// reads with wide loads; several are zipped. 16-bit elements go in as packed pairs. An input whose
-// 16-byte packs fit one of CUB's tiles goes in as those, which takes one launch.
-// docs/performance.md has the times of the other ways.
+// reads with wide loads; several are zipped. 16-bit elements go in as packed pairs. A short input
+// goes in as the words that make it one of CUB's tiles, which takes one launch. docs/performance.md
+// has the times of the other ways.
 #pragma once
 
 #include <thrust/iterator/transform_iterator.h>
@@ -86,7 +86,7 @@ struct AddLoose {
 };
 
 // From the one that takes any input to the one that takes the fewest.
-enum class CubWay : std::uint8_t { wide_offsets, narrow_offsets, packs };
+enum class CubWay : std::uint8_t { wide_offsets, narrow_offsets, half_packs, packs };
 
 template <typename T, int Vectors>
 struct CubSum {
@@ -137,6 +137,9 @@ struct CubSum {
   static cudaError_t reduce(const Call& call, std::size_t& bytes, CubWay way) {
     if (way == CubWay::wide_offsets) return reduce_words<T, std::uint64_t>(call, bytes);
     if (way == CubWay::packs) return reduce_words<uint4, std::uint32_t>(call, bytes);
+    if constexpr (sizeof(T) < sizeof(uint2)) {
+      if (way == CubWay::half_packs) return reduce_words<uint2, std::uint32_t>(call, bytes);
+    }
     // For three vectors of pairs, 64-bit offsets happen to compile to the faster kernel.
     using Count = std::conditional_t<sizeof(T) == 2 && Vectors == 3, std::uint64_t, std::uint32_t>;
     return reduce_words<UsualWord, Count>(call, bytes);
@@ -150,10 +153,14 @@ struct CubSum {
     return problem.size / (problem.device.multiprocessors * 128) + 128;
   }
 
-  // For aligned vectors. Loose terms wait for memory once more, so packs that leave some are worth
-  // it only where they save the second launch.
+  // For aligned vectors. CUB loads a full tile at once, and any other a word after another, so the
+  // best word fills the tile exactly, and the next best is the widest. Loose terms wait for memory
+  // once more, so packs that leave some are worth it only where they save the second launch.
   static CubWay fastest_way(std::uint64_t size) {
     constexpr std::uint64_t tile_words = 16384 / sizeof(Sum);
+    if (size == tile_words) return sizeof(T) == 2 ? CubWay::wide_offsets : CubWay::narrow_offsets;
+    if (size == tile_words * PackIn<T, UsualWord>::width) return CubWay::narrow_offsets;
+    if (size == tile_words * PackIn<T, uint2>::width) return CubWay::half_packs;
     const bool saves_a_launch = size / PackIn<T, UsualWord>::width > tile_words;
     if (size / Pack<T>::width <= tile_words && (size % Pack<T>::width == 0 || saves_a_launch))
       return CubWay::packs;

@@ -37,6 +37,7 @@ template <typename T, int Vectors>
 struct BoundedSum {
   using Element = T;
   static constexpr int vectors = Vectors;
+  static constexpr Weight weight = Weight::heavy;
   using Result = Accumulator<T>;
   using Bounds = std::conditional_t<std::is_same_v<T, double>, DoubleBounds, FloatBounds>;
   template <typename Index>
@@ -74,6 +75,7 @@ struct Recount {
 template <typename T, int Vectors>
 __global__ void recount_if_undecided(Terms<T, Vectors> terms, std::uint64_t size, Recount* recount,
                                      Accumulator<T>* result) {
+  wait_for_earlier_kernels();
   if (!isnan(*result)) return;
   FixedPoint sum{};
   add_in_warp(sum, terms, thread_index(), thread_count(), size);
@@ -110,8 +112,8 @@ struct ExactSum {
     if (call.plan.passes.size() == 1) return;
     auto* const recount =
         reinterpret_cast<Recount*>(call.scratch<char>() + call.plan.scratch_bytes) - 1;
-    launch(call, 1, recount_if_undecided<T, Vectors>, Terms<T, Vectors>::of(call),
-           call.problem.size, recount, call.output<Accumulator<T>>());
+    launch_early(call, 1, recount_if_undecided<T, Vectors>, Terms<T, Vectors>::of(call),
+                 call.problem.size, recount, call.output<Accumulator<T>>());
   }
 };
 

@@ -16,6 +16,7 @@
 
 #include "common/block_sum.cuh"
 #include "common/cluster_sum.cuh"
+#include "common/early_launch.cuh"
 #include "common/mailbox.cuh"
 #include "common/pack.cuh"
 #include "common/terms.hpp"
@@ -27,6 +28,7 @@ template <typename T, int Vectors>
 struct PlainSum {
   using Element = T;
   static constexpr int vectors = Vectors;
+  static constexpr Weight weight = Weight::light;
   template <typename Index>
   using Value = Accumulator<T>;  // what threads and blocks add up
   using Result = Accumulator<T>;
@@ -124,6 +126,7 @@ __device__ void collect(const Job& job) {
 template <typename Fold, int Items>
 __global__ void __launch_bounds__(1024, 1)
     long_sum(const SumJob<Fold, std::uint64_t> job, const std::uint64_t wide_packs) {
+  wait_for_earlier_kernels();
   if (blockIdx.x == job.workers) return collect<0>(job);
 
   const std::uint64_t threads = std::uint64_t{job.workers} * blockDim.x;
@@ -166,6 +169,7 @@ __device__ ValueOf<Fold, unsigned> one_tile_sum(const SumJob<Fold, unsigned>& jo
 template <typename Fold, int Items>
 __global__ void __launch_bounds__(short_block, 1)
     short_sum_in_one_block(const SumJob<Fold, unsigned> job) {
+  wait_for_earlier_kernels();
   finish(job, block_sum<short_block>(one_tile_sum<Items>(job, 0)));
 }
 
@@ -175,6 +179,7 @@ __global__ void WARPGAUGE_ALWAYS_A_CLUSTER __launch_bounds__(short_block, 1)
 #if __CUDA_ARCH__ >= 900
   __shared__ ClusterSum<ValueOf<Fold, unsigned>, short_block> cluster;
   cluster.open(job.workers);
+  wait_for_earlier_kernels();
   cluster.close(one_tile_sum<Items>(job, blockIdx.x), job.workers,
                 [&](ValueOf<Fold, unsigned> total) { finish(job, total); });
 #endif
@@ -183,6 +188,7 @@ __global__ void WARPGAUGE_ALWAYS_A_CLUSTER __launch_bounds__(short_block, 1)
 template <typename Fold, int Items>
 __global__ void __launch_bounds__(short_block, 1)
     short_sum_through_mailboxes(const SumJob<Fold, unsigned> job) {
+  wait_for_earlier_kernels();
   if (blockIdx.x == job.workers) return collect<short_block>(job);
   const auto sum = block_sum<short_block>(one_tile_sum<Items>(job, blockIdx.x));
   if (threadIdx.x == 0) job.mailboxes[blockIdx.x].post(sum);

@@ -38,19 +38,12 @@ class TunedFold {
     const bool aligned = inputs_are_aligned(call, sizeof(Pack<T>));
     if (!aligned && shape.meeting == Meeting::cluster) shape.meeting = Meeting::mailboxes;
 
-    cudaLaunchAttribute cluster{.id = cudaLaunchAttributeClusterDimension};
-    cluster.val.clusterDim = {static_cast<unsigned>(shape.workers), 1, 1};
-    const cudaLaunchConfig_t config{.gridDim = to_cuda({grid_of(shape)}),
-                                    .blockDim = to_cuda({shape.block}),
-                                    .stream = stream_of(call),
-                                    .attrs = &cluster,
-                                    .numAttrs = shape.meeting == Meeting::cluster ? 1U : 0U};
+    const EarlyLaunch early{{grid_of(shape)}, {shape.block}, shape.meeting == Meeting::cluster};
     if (shape.is_short && aligned) {
-      check_cuda(cudaLaunchKernelEx(&config, short_kernel(shape), job_of<unsigned>(call, shape)));
+      launch_early(call, early, short_kernel(shape), job_of<unsigned>(call, shape));
     } else {
       const std::uint64_t wide_packs = aligned ? call.problem.size / Pack<T>::width : 0;
-      check_cuda(cudaLaunchKernelEx(&config, long_kernel(shape), job_of<std::uint64_t>(call, shape),
-                                    wide_packs));
+      launch_early(call, early, long_kernel(shape), job_of<std::uint64_t>(call, shape), wide_packs);
     }
   }
 
@@ -59,7 +52,7 @@ class TunedFold {
   static constexpr int most_items = most_sum_items(Fold::vectors);
 
   static SumShape shape_of(const Problem& problem) {
-    return choose_sum_shape(problem, Pack<T>::width, Fold::vectors);
+    return choose_sum_shape(problem, Pack<T>::width, Fold::vectors, Fold::weight);
   }
 
   static std::uint64_t grid_of(const SumShape& shape) {

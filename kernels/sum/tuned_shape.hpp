@@ -22,14 +22,36 @@ struct SumShape {
   Meeting meeting = Meeting::one_block;
 };
 
+// A heavy fold's values are wider than a number, and so slower to add up and to collect.
+enum class Weight : std::uint8_t { light, heavy };
+
+// A heavy fold of a long input has as few workers as keep the GPU busy: those that are resident at
+// once, and for the longest a few times that, so that quick multiprocessors can take more.
+inline SumShape few_workers(const Problem& problem, std::uint64_t packs, int vectors) {
+  SumShape shape{.block = problem.block != 0 ? problem.block : 1024,
+                 .items = problem.items != 0 ? problem.items : most_sum_items(vectors)};
+  const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
+  const std::uint64_t resident =
+      ceil_div(problem.device.multiprocessors * 1024, std::max<std::uint64_t>(shape.block, 32));
+  const std::uint64_t waves = std::clamp<std::uint64_t>(tiles / resident / 12, 1, 4);
+  shape.workers = std::clamp<std::uint64_t>(waves * resident - 1, 1, tiles);
+  if (shape.workers > 1) shape.meeting = Meeting::mailboxes;
+  return shape;
+}
+
 // `width` is the elements in a pack. An input that fits one block or one cluster takes the fewest
-// items that make it fit; any other follows the GPU's row in tunings.inc.
-inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, int vectors) {
+// items that make it fit; any other of a light fold follows the GPU's row in tunings.inc.
+inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, int vectors,
+                                 Weight weight = Weight::light) {
   const DeviceInfo& device = problem.device;
   const SumTuning& tuning = sum_tuning(device);
   // Beyond 32 elements a thread, one multiprocessor's arithmetic shows.
   const auto most_items = std::min<std::uint64_t>(most_sum_items(vectors), 32 / width);
   const std::uint64_t packs = std::max<std::uint64_t>(problem.size / width, 1);
+  const bool is_heavy = weight == Weight::heavy;
+  if (is_heavy && problem.grid == 0 &&
+      packs > device.multiprocessors * 4 * short_block * most_sum_items(vectors))
+    return few_workers(problem, packs, vectors);
   const bool streams = load_of(packs, short_block, device.multiprocessors) > tuning.most_short_load;
 
   SumShape shape;
@@ -52,10 +74,13 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
 
   if (problem.items != 0) {
     shape.items = problem.items;
-  } else if (items_to_fit(1) <= most_items) {
+  } else if (items_to_fit(1) <= (is_heavy ? 2 : most_items)) {
     shape.items = items_to_fit(1);
   } else if (may_cluster && items_to_fit(cluster_blocks) <= most_items) {
     shape.items = items_to_fit(cluster_blocks);
+  } else if (is_heavy) {
+    shape.items =
+        std::clamp<std::uint64_t>(items_to_fit(device.multiprocessors), 4, most_sum_items(vectors));
   } else {
     const ItemSteps& steps = shape.block > short_block   ? tuning.wide_blocks
                              : may_be_short && !fills_l2 ? tuning.short_blocks

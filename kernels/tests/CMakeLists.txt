@@ -10,6 +10,6 @@ set_source_files_properties(on_cpu.cpp PROPERTIES COMPILE_OPTIONS -O2)
 warpgauge_tests(kernels SOURCES add_shape_test.cpp on_cpu.cpp small_floats_test.cpp sum_shape_test.cpp
                 LINK warpgauge_kernel_checks warpgauge_kernels warpgauge_host)
 if(WARPGAUGE_HAS_CUDA)
-  warpgauge_tests(kernels-gpu SOURCES on_gpu.cpp mutants.cu bare_gpu_test.cpp LABEL gpu
+  warpgauge_tests(kernels-gpu SOURCES on_gpu.cpp late_writer.cu mutants.cu bare_gpu_test.cpp LABEL gpu
                   LINK warpgauge_kernel_checks warpgauge_kernels warpgauge_cuda)
 endif()

@@ -8,12 +8,14 @@ namespace {
 
 constexpr DeviceInfo large_gpu{.multiprocessors = 132};
 
-TEST(TunedAddShape, EachRowEndsAtItsShareOfAMultiprocessor) {
-  for (std::size_t row = 0; row < short_adds.size(); ++row) {
-    const std::uint64_t size = short_adds.at(row).most_kib_per_sm * 256 * 132;
-    EXPECT_EQ(choose_short_add({.size = size, .device = large_gpu}, 4), row);
-    EXPECT_NE(choose_short_add({.size = size + 1, .device = large_gpu}, 4), row);
-  }
+TEST(TunedAddShape, FollowsTheInputsShareOfAMultiprocessor) {
+  const auto items = [](std::uint64_t kib_per_sm) {
+    return choose_short_add({.size = kib_per_sm * 256 * 132, .device = large_gpu}, 4);
+  };
+  EXPECT_EQ(items(4), 1U);
+  EXPECT_EQ(items(64), 2U);
+  EXPECT_EQ(items(512), 1U);
+  EXPECT_EQ(items(513), std::nullopt);
   EXPECT_EQ(choose_short_add({.size = UINT64_MAX / 8, .device = large_gpu}, 8), std::nullopt);
 }
 
@@ -26,20 +28,19 @@ TEST(TunedAddShape, KeepsWhatTheCaseFixesAndCoversItsInputOnAnyDevice) {
                           .items = random.below(3),
                           .device = {.multiprocessors = 1 + random.below(300)}};
     const std::uint64_t element_bytes = 2U << random.below(3);
-    const auto row = choose_short_add(problem, element_bytes);
-    if (!row) continue;
-    const ShortAdd& shape = short_adds.at(*row);
+    const auto items = choose_short_add(problem, element_bytes);
+    if (!items) continue;
     ASSERT_EQ(problem.grid, 0U);
     ASSERT_TRUE(problem.block == 0 || problem.block == short_block);
-    ASSERT_TRUE(problem.items == 0 || problem.items == shape.items);
+    ASSERT_TRUE(problem.items == 0 || problem.items == *items);
 
-    const AddParts parts = cut_into_parts(shape, problem.size, element_bytes);
-    const std::uint64_t words = parts.part_bytes / shape.word_bytes;
+    const AddParts parts = cut_into_parts(*items, problem.size, element_bytes);
+    const std::uint64_t words = parts.part_bytes / 16;
     const std::uint64_t rest = parts.threads - words;
     ASSERT_EQ(words % 32, 0U);
-    ASSERT_EQ(shape.items * parts.part_bytes + rest * element_bytes, problem.size * element_bytes);
-    ASSERT_LT(rest * element_bytes, 32U * shape.word_bytes * shape.items);
-    ASSERT_LT((parts.threads + short_block) * shape.word_bytes * shape.items, 1ULL << 32U);
+    ASSERT_EQ(*items * parts.part_bytes + rest * element_bytes, problem.size * element_bytes);
+    ASSERT_LT(rest * element_bytes, 32U * 16 * *items);
+    ASSERT_LT((parts.threads + short_block) * 16 * *items, 1ULL << 32U);
   }
 }
 

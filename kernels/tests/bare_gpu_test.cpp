@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "add/tuned_shape.hpp"
 #include "cuda/attributes.hpp"
 #include "cuda/handles.hpp"
 #include "cuda/service_kernels.hpp"
+#include "late_writer.hpp"
 #include "measure/registry.hpp"
 #include "plan/options.hpp"
 #include "reference/arrays.hpp"
@@ -72,6 +72,14 @@ class BareCase {
     expected_.high = NAN;
   }
 
+  // The first launch loads the kernel, which would take longer than the writer does.
+  [[nodiscard]] bool is_right_behind_a_late_writer() {
+    launch();
+    queue_late_writer(stream_.get(), const_cast<void*>(call_.input_data[0]), 1024);
+    launch();
+    return is_right();
+  }
+
   // Twice, since the first launch must leave the scratch ready for the next.
   [[nodiscard]] bool is_right_twice() {
     launch();
@@ -109,7 +117,7 @@ class BareCase {
 std::vector<CaseId> cases_of(OptionTexts options) {
   options.insert({{"ops", "all"},
                   {"variants", "all"},
-                  {"axes", "cols=7,64,1000,20000"},
+                  {"axes", "cols=7,64,1000,20000,70000"},
                   {"blocks", "auto"},
                   {"types", "all"},
                   {"cache", "cold"}});
@@ -146,17 +154,24 @@ TEST_F(Bare, EveryTunedPathKeepsInsideItsBuffers) {
   }
 }
 
+TEST_F(Bare, AHeavyFoldsFewWorkersKeepInsideTheirBuffers) {
+  for (const CaseId& id : cases_of({{"ops", "argmax,dot,sum"},
+                                    {"variants", "tuned,exact"},
+                                    {"types", "f32,f64"},
+                                    {"sizes", "5000011"}})) {
+    EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
+  }
+}
+
 TEST_F(Bare, EveryShortAddKeepsInsideItsBuffers) {
   const DeviceInfo info = live_info(0);
-  std::uint64_t least_kib = 0;
-  for (const ShortAdd& shape : short_adds) {
+  for (const std::uint64_t least_kib : {0, 4, 64}) {
     for (CaseId id :
          cases_of({{"ops", "add"}, {"variants", "tuned"}, {"sizes", "1"}, {"blocks", "auto"}})) {
-      // Near the row's smallest size, with the longest rest.
+      // Near the smallest size for a count of items, with the longest rest.
       id.size = (least_kib * info.multiprocessors + 8) / 4 * 4096 / size_bytes(id.type) - 1;
       EXPECT_TRUE(BareCase(id, info).is_right_twice()) << case_name(id);
     }
-    least_kib = shape.most_kib_per_sm;
   }
 }
 
@@ -191,11 +206,11 @@ TEST_F(Bare, TheTunedSumIsRightWithTheUnmeasuredShapes) {
   }
 }
 
-// Whole packs, packs with a rest, and just too many for one tile, in each width of element.
+// Whole packs, packs with a rest, a full tile and just too many for one, in each width of element.
 TEST_F(Bare, CubKeepsInsideItsBuffersWithPacks) {
   for (const CaseId& id : cases_of({{"ops", "sum,dot,dot3"},
                                     {"variants", "cub"},
-                                    {"sizes", "8,4097,8195,16387,32775,32776"}})) {
+                                    {"sizes", "8,4096,4097,8192,8195,16384,16387,32775,32776"}})) {
     EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
   }
 }
@@ -206,6 +221,17 @@ TEST_F(Bare, TheExactSumsRecountKeepsInsideItsBuffers) {
     BareCase bare(id, live_info(0));
     bare.plant_nan();
     EXPECT_TRUE(bare.is_right_twice()) << case_name(id);
+  }
+}
+
+using EarlyLaunch = GpuTest;
+
+TEST_F(EarlyLaunch, EveryKernelWaitsForTheOneBeforeIt) {
+  for (const CaseId& id : cases_of({{"variants", "tuned,exact"},
+                                    {"types", "f32"},
+                                    {"blocks", "64,auto"},
+                                    {"sizes", "1000,30011,300007"}})) {
+    EXPECT_TRUE(BareCase(id, live_info(0)).is_right_behind_a_late_writer()) << case_name(id);
   }
 }
 

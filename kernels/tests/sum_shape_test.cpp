@@ -38,6 +38,15 @@ TEST(TunedSumShape, OnlyLargeBlocksGetMoreWorkersForTheLongestSums) {
   EXPECT_EQ(workers(32), 132U * 32);
 }
 
+TEST(TunedSumShape, AHeavyFoldHasFewWorkers) {
+  const auto shape = [](std::uint64_t size) {
+    return choose_sum_shape({.size = size, .device = large_gpu}, 4, 1, Weight::heavy);
+  };
+  EXPECT_EQ(shape(1U << 20U).workers, 128U);
+  EXPECT_EQ(shape(1U << 24U).workers, 131U);
+  EXPECT_EQ(shape(1U << 30U).workers, 4 * 132U - 1);
+}
+
 TEST(TunedSumShape, InputsThatNearlyFillL2GetAResidentGrid) {
   const auto shape = [](std::uint64_t mib) {
     const DeviceInfo device{.multiprocessors = 132, .l2_bytes = 60U << 20U, .architecture = 90};
@@ -89,7 +98,8 @@ TEST(TunedSumShape, AShortShapeCoversItsInputOnAnyDevice) {
                           .device = device};
     const std::uint64_t width = 2U << random.below(3);
     const int vectors = 1 + static_cast<int>(random.below(3));
-    const SumShape shape = choose_sum_shape(problem, width, vectors);
+    const SumShape shape =
+        choose_sum_shape(problem, width, vectors, static_cast<Weight>(random.below(2)));
     ASSERT_LE(shape.items, most_sum_items(vectors));
     ASSERT_EQ(shape.meeting == Meeting::one_block, shape.workers == 1);
     if (shape.meeting == Meeting::cluster) {

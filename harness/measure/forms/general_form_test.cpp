@@ -68,11 +68,13 @@ TEST(GeneralForm, ARightKernelPassesHotColdAndThroughTheEdgeCases) {
 TEST(GeneralForm, OnlyOutputsWithAnErrorAreJudgedAgainForAnotherDepth) {
   References references;
   const auto consultations = [&](std::uint64_t depth) {
-    const Kernel kernel{{"both", "own"}, Backend::cpu, Type::f32, [=](const Problem&) { return Plan{.depth = depth}; },
-                        nullptr, [](const Call& call) { work(call); }};
+    const Kernel kernel{{"both", "own"}, Backend::cpu,
+                        Type::f32,       [=](const Problem&) { return Plan{.depth = depth}; },
+                        nullptr,         [](const Call& call) { work(call); }};
     int count = 0;
     const MeasureSettings settings{.on_reference = [&](bool begins) { count += begins ? 1 : 0; }};
-    measure_case(*open_host_device(), kernel, {.op = "both", .variant = "own", .size = 1001}, settings, references);
+    measure_case(*open_host_device(), kernel, {.op = "both", .variant = "own", .size = 1001},
+                 settings, references);
     return count;
   };
   const int first = consultations(10);
