@@ -23,10 +23,10 @@ class Tour {
   Tour& operator=(const Tour&) = delete;
   ~Tour() { ::sched_setaffinity(0, sizeof allowed_, &allowed_); }
 
-  void go_to(std::size_t stop, std::size_t stops) const {
+  void go_to(std::size_t stop) const {
     if (processors_.empty()) return;
     cpu_set_t one{};
-    CPU_SET(processors_[stop * processors_.size() / stops], &one);
+    CPU_SET(processors_[stop % processors_.size()], &one);
     ::sched_setaffinity(0, sizeof one, &one);
   }
 
@@ -37,11 +37,10 @@ class Tour {
 
 }  // namespace
 
-// A processor whose sibling thread is busy makes a call up to 1.8 times as slow, for a second or
-// so. The samples are therefore taken on several, and those of the quickest are kept.
+// A processor whose sibling thread is busy makes a call up to 1.8 times as slow, and on a shared
+// host nine in ten can be. So each in turn takes a few samples, and the quickest few are kept.
 std::vector<double> sample_cost(const CostWork& work, double sample_ms) {
   using Clock = std::chrono::steady_clock;
-  constexpr std::size_t stops = 6;
   const auto sample_us = [&] {
     work.prepare();
     const Clock::time_point start = Clock::now();
@@ -53,11 +52,12 @@ std::vector<double> sample_cost(const CostWork& work, double sample_ms) {
   sample_us();
   const Tour tour;
   std::vector<double> quickest_us;
-  for (std::size_t stop = 0; stop < stops; ++stop) {
-    tour.go_to(stop, stops);
-    const auto end = Clock::now() + std::chrono::duration<double, std::milli>(sample_ms / stops);
+  const auto end = Clock::now() + std::chrono::duration<double, std::milli>(4 * sample_ms);
+  for (std::size_t stop = 0; stop < 6 || Clock::now() < end; ++stop) {
+    tour.go_to(stop);
+    const auto leave = Clock::now() + std::chrono::milliseconds(1);
     std::vector<double> samples_us{sample_us()};
-    while (samples_us.size() < 25 && Clock::now() < end) samples_us.push_back(sample_us());
+    while (samples_us.size() < 3 && Clock::now() < leave) samples_us.push_back(sample_us());
     if (stop == 0 || median(samples_us) < median(quickest_us)) quickest_us = samples_us;
   }
   return quickest_us;

@@ -14,7 +14,7 @@ struct CostWork {
   Work prepare = [] {};
 };
 
-// One sample warms up and is dropped. The rest fill `sample_ms`, and are six at the least.
+// One sample warms up and is dropped. The rest take four times `sample_ms`, and are six or more.
 std::vector<double> sample_cost(const CostWork& work, double sample_ms);
 
 // Throws DeviceFault (wrong result) unless it holds.

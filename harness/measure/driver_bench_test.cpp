@@ -22,7 +22,7 @@ TEST(SampleCost, KeepsTheQuickestProcessorsSamplesAndFreesTheThread) {
   int calls = 0;
   const auto call = [&] {
     if (calls++ > 0) visited.insert(::sched_getcpu());
-    if (calls != 4) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    std::this_thread::sleep_for(std::chrono::milliseconds(calls == 4 ? 1 : 50));
   };
   EXPECT_THAT(sample_cost({call, [] {}}, 0), ::testing::ElementsAre(::testing::Lt(50'000)));
   EXPECT_EQ(static_cast<int>(visited.size()), std::min(CPU_COUNT(&before), 6));

@@ -54,7 +54,7 @@ inline constexpr auto driver_costs = [] {
   constexpr DriverCost rows[] = {
       {"driver/context", context, start_up, 0.1},
       {"driver/module-load", module_load, start_up, 0.15},
-      {"driver/ptx-compile", ptx_compile, start_up, 0.15},
+      {"driver/ptx-compile", ptx_compile, start_up, 0.25},
       {"driver/launch-queue", launch_queue, calls, 0.25},
       {"driver/launch-wait", launch_wait, calls, 0.15},
       {"driver/event", event, calls, 0.15},
@@ -62,7 +62,7 @@ inline constexpr auto driver_costs = [] {
       {"driver/pointer-query-device", query_device_pointer, calls, 0.15},
       {"driver/malloc", allocate, calls, 0.25, large},
       {"driver/malloc-async", allocate_on_stream, calls, 0.15, large},
-      {"driver/pin", pin, calls, 0.15, large},
+      {"driver/pin", pin, calls, 0.25, large},
       {"driver/graph-build", graph_build, calls, 0.25},
       {"driver/graph-launch", graph_launch, calls, 0.15},
       {"driver/graph-replay", graph_replay, calls, 0.1},

@@ -45,7 +45,8 @@ const std::vector<Preset> presets{
       {"types", "f32"},
       {"sizes", "2^10,2^26"},
       {"blocks", "256,auto"},
-      {"sample-ms", "8"}},
+      {"sample-ms", "8"},
+      {"rounds", "10"}},
      "2^10"},
 };
 

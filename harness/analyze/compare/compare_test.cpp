@@ -188,6 +188,25 @@ TEST(Environment, AllowsForARestart) {
   EXPECT_EQ(compared(base, next).allowance_reason, "separate machine starts");
 }
 
+TEST(Environment, ALibraryOverTheSameKernelModuleIsNoRestart) {
+  Report base = made_up_report({steady_case("small", 5)});
+  Report next = made_up_report({steady_case("small", 5.12)});
+  next.software.driver = "999.1";
+  EXPECT_EQ(compared(base, next).verdict, Verdict::undecided);
+  base.software.kernel_module = next.software.kernel_module = base.software.driver;
+  EXPECT_EQ(compared(base, next).verdict, Verdict::slower);
+}
+
+TEST(SignOff, AnAreaWithASuspectIsNotTheSame) {
+  const Report base = made_up_report({steady_case("small", 5), steady_case("large", 500)});
+  Report next = made_up_report({steady_case("small", 5.12), steady_case("large", 500)});
+  next.software.driver = "999.1";
+  const AreaVerdict kernels =
+      compared(base, next).areas.at(static_cast<std::size_t>(Area::kernels));
+  EXPECT_EQ(kernels.verdict, Verdict::undecided);
+  EXPECT_THAT(kernels.worst, HasSubstr("small"));
+}
+
 TEST(Environment, ALaunchCostIsShownAndDecidesOnlyOnTheSameGpu) {
   Report base = made_up_report({kept});
   Report next = base;

@@ -268,8 +268,12 @@ StatedAllowance allowance_between(const Side& base, const Side& next) {
   if (!known.empty() && !std::ranges::includes(known, cards)) {
     return {restart_allowance(timer) + Allowance{.fraction = 0.012}, "another card"};
   }
-  // Imported files name no machine start, but a new driver implies one.
-  if (differs(base, next, boot) || differs(base, next, software<&Software::driver>)) {
+  // Imported files name no machine start. A new driver implies one, unless only its library is new.
+  const std::set<std::string> modules = known_values(base, software<&Software::kernel_module>);
+  const bool keeps_module =
+      !modules.empty() && modules == known_values(next, software<&Software::kernel_module>);
+  if (differs(base, next, boot) ||
+      (!keeps_module && differs(base, next, software<&Software::driver>))) {
     return {restart_allowance(timer), "separate machine starts"};
   }
   return {};

@@ -8,14 +8,21 @@ namespace {
 
 using Cases = std::vector<CaseComparison>;
 
-// The most urgent verdict that any case has. Among cases that are the same, some may be undecided.
+// The most urgent verdict that any case has. Among cases that are the same, some may be undecided,
+// but none that looks slower.
 AreaVerdict verdict_of(Area area, const Cases& cases) {
   using enum Verdict;
   AreaVerdict row{.area = area, .cases = cases.size()};
   row.undecided = std::ranges::count(cases, undecided, &CaseComparison::verdict);
+  const auto is_suspect = [](const CaseComparison& each) {
+    return each.verdict == undecided && each.change && each.change->ratio >= 1 + each.threshold;
+  };
+  const bool has_suspect = std::ranges::any_of(cases, is_suspect);
   for (const Verdict verdict : {broken, slower, missing, faster, same, undecided}) {
+    if (has_suspect && (verdict == faster || verdict == same)) continue;
     for (const CaseComparison& each : cases) {
-      if (each.verdict != verdict) continue;
+      if (each.verdict != verdict || (verdict == undecided && has_suspect && !is_suspect(each)))
+        continue;
       const double ratio = each.change ? each.change->ratio : 1;
       if (++row.cases_with_verdict > 1 &&
           std::abs(std::log(ratio)) <= std::abs(std::log(row.ratio.value_or(1))))
