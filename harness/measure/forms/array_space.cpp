@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "base/parallel.hpp"
+
 namespace warpgauge::inline measure {
 
 ArraySpace::ArraySpace(const Trial& trial, std::vector<ArrayShape> shapes)
@@ -36,16 +38,20 @@ std::uint64_t ArraySpace::hash(const Stretch& stretch) const {
 void ArraySpace::upload(const FilledInput& input, const Stretch& to) const {
   if (const std::optional<Content> content = input.content())
     return trial_.device.fill({{to.data, to.count, *content}});
-  constexpr std::uint64_t piece_length = 1U << 20U;
+  constexpr std::uint64_t piece_length = 1U << 22U;
+  constexpr std::uint64_t task_length = 1U << 16U;
   const std::size_t width = size_bytes(to.content.type);
   std::vector<std::byte> piece(std::min(piece_length, to.count) * width);
   for (std::uint64_t first = 0; first < to.count; first += piece_length) {
     const std::uint64_t count = std::min(piece_length, to.count - first);
     call_kernel([&] {
-      for (std::uint64_t i = 0; i < count; ++i) {
-        const std::uint64_t bits = input.bits(first + i);
-        std::memcpy(&piece[i * width], &bits, width);
-      }
+      for_each_index(ceil_div(count, task_length), [&](std::size_t task) {
+        for (std::uint64_t i = task * task_length; i < std::min((task + 1) * task_length, count);
+             ++i) {
+          const std::uint64_t bits = input.bits(first + i);
+          std::memcpy(&piece[i * width], &bits, width);
+        }
+      });
     });
     trial_.device.copy(to.data + first * width, piece.data(), count * width);
   }
