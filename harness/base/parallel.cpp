@@ -9,9 +9,8 @@
 
 namespace warpgauge::inline base {
 
-void for_each_index(std::size_t count, const std::function<void(std::size_t)>& task) {
-  // Each thread holds a parsed file, and a login node has many cores but little memory to spare.
-  constexpr std::size_t most_threads = 8;
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& task,
+                    std::size_t most_threads) {
   const auto threads =
       std::min<std::size_t>({std::thread::hardware_concurrency(), most_threads, count});
 

@@ -113,6 +113,7 @@ class CudaDevice final : public Device {
   }
 
   void run(const Work& work) override {
+    queue_shared_poison(queue_);
     require_cuda(cudaStreamSynchronize(stream_.get()));
     call_cuda_kernel(work);
     require_cuda(cudaDeviceSynchronize());

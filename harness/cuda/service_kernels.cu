@@ -61,6 +61,13 @@ __global__ void add_hash(const Word* words, std::uint64_t count, Counter* hash) 
   if (threadIdx.x % warpSize == 0) atomicAdd(hash, Counter{sum});
 }
 
+constexpr unsigned usual_shared_bytes = 48 * 1024;
+
+__global__ void fill_shared(std::uint32_t word) {
+  __shared__ volatile std::uint32_t words[usual_shared_bytes / 4];  // NOLINT(*-avoid-c-arrays)
+  for (unsigned i = threadIdx.x; i < usual_shared_bytes / 4; i += blockDim.x) words[i] = word;
+}
+
 __global__ void evict(uint4* words, std::uint64_t count, unsigned absent) {
   unsigned seen = 0;
 #pragma unroll 4
@@ -110,6 +117,11 @@ void queue_fill(const Queue& queue, const Stretch& stretch) {
   with_word(stretch.content.type, [&]<typename Word>(Word) {
     fill<Word><<<grid, block_threads, 0, queue.stream>>>(stretch);
   });
+}
+
+void queue_shared_poison(const Queue& queue) {
+  const auto grid = static_cast<unsigned>(ceil_div(queue.resident_threads, 512));
+  fill_shared<<<grid, 512, 0, queue.stream>>>(static_cast<std::uint32_t>(poison(Type::f32, 0).key));
 }
 
 void queue_restore(const Queue& queue, const Stretch& to, const void* from) {

@@ -24,6 +24,10 @@ struct GateState {
 
 void queue_fill(const Queue& queue, const Stretch& stretch);
 
+// Shared memory keeps what the last kernel left, often zeros, which hide a read of what a kernel
+// has not written.
+void queue_shared_poison(const Queue& queue);
+
 // A memcpy would pass for timed work in a trace.
 void queue_restore(const Queue& queue, const Stretch& to, const void* from);
 

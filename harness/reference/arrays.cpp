@@ -167,6 +167,7 @@ FilledInput::FilledInput(const ArrayShape& shape, const Problem& problem, const 
               filling.pattern == Pattern::exact ? 1U : 7U,
               places_of(filling.spot, shape.count, seed),
               bits_of(type, holds_planted ? filling.planted : 1)};
+  usual_value_ = element_value_for(type);
 }
 
 std::optional<Content> FilledInput::content() const {
@@ -185,7 +186,8 @@ std::uint64_t FilledInput::bits(std::uint64_t i) const {
 
 Exact FilledInput::operator[](std::uint64_t i) const {
   require_inside(shape_, i);
-  return value_of(shape_.type, bits(i));
+  return shape_.buffer->value == nullptr ? usual_value_(content_, i)
+                                         : value_of(shape_.type, bits(i));
 }
 
 ArraysVerdict judge_arrays(const Operation& operation, const Problem& problem, std::uint64_t depth,

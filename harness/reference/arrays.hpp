@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reference/reference.hpp"
+#include "reference/values.hpp"
 
 namespace warpgauge::inline reference {
 
@@ -55,6 +56,7 @@ class FilledInput final : public general::Input {
   ArrayShape shape_;
   const Problem* problem_;
   Content content_;
+  ElementValue usual_value_ = nullptr;
 };
 
 struct ArraysVerdict {

@@ -24,13 +24,9 @@ class Run {
 
   void load(std::uint64_t first, std::uint64_t count) {
     for (std::size_t input = 0; input < inputs_.size(); ++input) {
-      const Content content = inputs_[input];
-      for (std::uint64_t i = 0; i < count; ++i) {
-        elements_[i][input] =
-            content.pattern == Pattern::exact && content.planted.count == 0
-                ? exact_value(random_at(content.key, first + i), content.range)
-                : value_of<double>(content.type, element_bits(content, first + i));
-      }
+      const Content& content = inputs_[input];
+      const ElementValue value = element_value_for(content.type);
+      for (std::uint64_t i = 0; i < count; ++i) elements_[i][input] = value(content, first + i);
     }
   }
 
@@ -274,17 +270,21 @@ Deviation compare_elements(const Workload& workload, std::uint64_t first, const 
   const Run blank(workload);
   for_each_index(parts.size(), [&](std::size_t part) {
     Run run = blank;
+    Deviation worst;
     const std::uint64_t end = std::min((part + 1) * part_length, count);
-    for (std::uint64_t i = part * part_length; i < end && !parts[part].is_wrong(); ++i) {
+    for (std::uint64_t i = part * part_length; i < end && !worst.is_wrong(); ++i) {
       if (i % run_length == 0) run.load(first + i, std::min(run_length, end - i));
       const double* const inputs = run.at(i % run_length);
       const Exact term = operation.term(inputs);
       const auto bound = static_cast<double>(relative * magnitude_of(operation, inputs, term));
-      Deviation here =
-          deviation_of(workload.type, bits_at(elements, workload.type, i), term, bound);
+      const std::uint64_t bits = bits_at(elements, workload.type, i);
+      const auto error = static_cast<double>(std::fabs(value_of(workload.type, bits) - term));
+      if (error <= std::min(bound, worst.error)) continue;
+      Deviation here = deviation_of(workload.type, bits, term, bound);
       here.index = first + i;
-      parts[part] = worse_of(parts[part], here);
+      worst = worse_of(worst, here);
     }
+    parts[part] = worst;
   });
   Deviation worst;
   for (const Deviation& part : parts) worst = worse_of(worst, part);

@@ -60,6 +60,10 @@ inline std::uint64_t bits_of(Type type, Exact value) {
   std::abort();
 }
 
+// The value of element `i`. References ask for billions, so each type has a function of its own.
+using ElementValue = double (*)(const Content& content, std::uint64_t i);
+ElementValue element_value_for(Type type);
+
 // The bits of element `index` of a vector in host memory.
 inline std::uint64_t bits_at(const void* vector, Type type, std::uint64_t index) {
   return with_word(type, [&](auto word) -> std::uint64_t {

@@ -171,10 +171,11 @@ std::vector<LoadedReport> load_reports(const fs::path& file_or_directory) {
   }
   const std::vector<fs::path> paths = json_files_below(file_or_directory);
   std::vector<std::optional<Report>> parsed(paths.size());
-  for_each_index(paths.size(), [&](std::size_t index) {
+  const auto parse = [&](std::size_t index) {
     parsed[index] =
         parse_unless_verdict(paths[index], read_file(paths[index], json_file_limit_bytes));
-  });
+  };
+  for_each_index(paths.size(), parse, few_threads);
   std::vector<LoadedReport> reports;
   for (std::size_t index = 0; index < paths.size(); ++index) {
     std::optional<Report>& report = parsed[index];

@@ -16,6 +16,9 @@ std::vector<CaseId> OnDevice::cases(const std::string& op, Type type, std::uint6
     return id.variant.starts_with("cub") &&
            !find_kernel(Backend::cuda, id).plan(problem_of(id, {})).refusal.empty();
   });
+  // CUB 3.4's reproducible sum is wrong from here, as docs/benchmark.md says.
+  if (size >= 1U << 30U)
+    std::erase_if(ids, [](const CaseId& id) { return id.variant == "cub-reproducible"; });
   EXPECT_GE(ids.size(), find_operation(op).extra && !on_gpu() ? 1U : 3U);
   return ids;
 }

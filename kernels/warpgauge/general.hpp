@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <string_view>
 #include <vector>
 #include <warpgauge/kernel.hpp>
@@ -50,7 +51,10 @@ class Sum {
     high_ = next;
     magnitude_ += std::fabs(term);
     terms_ += term != 0 ? 1 : 0;
-    whole_ = whole_ && term == std::trunc(term);
+    // Adding this rounds to a whole number, several times as fast as std::trunc.
+    constexpr Exact coarse = 1 / std::numeric_limits<Exact>::epsilon();
+    const Exact size = std::fabs(term);
+    whole_ = whole_ && (size >= coarse || size + coarse - coarse == size);
     return *this;
   }
   Sum operator+(Exact term) const { return Sum(*this) += term; }

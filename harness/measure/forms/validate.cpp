@@ -57,7 +57,9 @@ Validation compare_vector(Device& device, const Stretch& output, const Workload&
 Validation validate_vector(Device& device, const Stretch& output, const Workload& workload,
                            Standard& standard, const std::function<void(bool)>& on_cpu_work) {
   const std::uint64_t hash = device.hash(output.data, workload.type, output.count);
-  if (hash == standard.expected.hash && workload.operation->roundings == 0) return {.hash = hash};
+  const bool states_error =
+      workload.operation->roundings != 0 && workload.pattern == Pattern::random;
+  if (hash == standard.expected.hash && !states_error) return {.hash = hash};
   const auto known = std::ranges::find(standard.accepted, hash, &AcceptedVector::hash);
   if (known != standard.accepted.end()) {
     return {.error = known->error, .bound = known->bound, .hash = hash};

@@ -57,13 +57,14 @@ std::vector<Record> read_records(const fs::path& folder, Reader<Record> from_jso
       paths, [](const fs::path& path) { return is_hidden(path) || path.extension() != ".json"; });
   std::vector<Record> records(paths.size());
   std::vector<std::string> faults(paths.size());
-  for_each_index(paths.size(), [&](std::size_t index) {
+  const auto read = [&](std::size_t index) {
     try {
       records[index] = read_record(paths[index], from_json);
     } catch (const InputError& error) {
       faults[index] = error.what();
     }
-  });
+  };
+  for_each_index(paths.size(), read, few_threads);
   for (const std::string& fault : faults) {
     if (!fault.empty()) damage.push_back(fault);
   }
