@@ -71,6 +71,14 @@ TEST_F(Try, TheReportHasNoTimeForAWrongKernel) {
                 {"cub", Status::ok}, {"cub_", Status::ok}, {"sum", Status::wrong_result}}));
 }
 
+TEST_F(Try, ABlockThatFailsOnlyWhenTimedIsNotListedAsWorking) {
+  sandbox.write("add.cu", std::string("#define I ") + thread_line + R"(
+      __global__ void add(float* a, float* b, float* c, int n) {
+        I if (i < (blockDim.x == 32 ? n & ~31 : n)) c[i] = a[i] + b[i]; })");
+  expect_answer(emulated({"add.cu", "--blocks", "32,64"}), 0,
+                {"no time at 1003 elements with blocks of 32", "written for blocks of 64."});
+}
+
 TEST_F(Try, AProgramBuiltForAnotherGpuIsExplained) {
   if (sandbox.run({"nvcc", "--list-gpu-arch"}).out.find("compute_100") == std::string::npos)
     GTEST_SKIP() << "an old nvcc";

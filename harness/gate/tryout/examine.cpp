@@ -1,7 +1,6 @@
 #include "gate/tryout/examine.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -253,11 +252,9 @@ class Examiner {
     }));
     answer_.guess.assumptions.push_back(style_->description());
     std::ranges::sort(good, {}, &LaunchStyle::block);
-    const Sizes usable = mapped(good, &LaunchStyle::block);
-    if (good.size() < blocks_.size() || shared_room(kernel_, binding_) != 0 ||
-        !kernel_.behaviour.uses_thread)
-      answer_.guess.assumptions.push_back(
-          fmt::format("The code is written for blocks of {}.", fmt::join(usable, ", ")));
+    examined_.blocks = mapped(good, &LaunchStyle::block);
+    examined_.limits_block = good.size() < blocks_.size() || shared_room(kernel_, binding_) != 0 ||
+                             !kernel_.behaviour.uses_thread;
     answer_.finding = claims_every_size_ ? "at every size that was tried"
                       : style_->kind == Style::fixed_size
                           ? fmt::format("at its one size, {}", style_->fixed_size)

@@ -11,7 +11,9 @@ struct Examined {
   // With this block it claims every size, so a failure is its fault. Another may have passed by
   // luck.
   std::optional<std::uint64_t> proven_block;
-  std::optional<CaseResult> proof;  // of one that is wrong
+  std::vector<std::uint64_t> blocks;  // that it has passed with
+  bool limits_block = false;          // by its code, or by failing with some
+  std::optional<CaseResult> proof;    // of one that is wrong
 };
 
 // Fills in the answer, which has a binding. A failure counts against the kernel only if its launch

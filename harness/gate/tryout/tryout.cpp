@@ -1,6 +1,7 @@
 #include "gate/tryout/tryout.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/console.hpp"
 #include "base/input/numbers.hpp"
@@ -142,6 +143,23 @@ Report time_cases(const Examination& examination, std::vector<CaseId> cases) {
   return session.finished_report();
 }
 
+// A block can pass its experiment by luck, as when unwritten shared memory holds zeros.
+void state_blocks(const Examined& examined, KernelAnswer& answer, const Report& report) {
+  Sizes blocks = examined.blocks;
+  std::erase_if(blocks, [&](std::uint64_t block) {
+    const auto has = [&](Status status) {
+      return std::ranges::any_of(report.cases, [&](const CaseResult& result) {
+        return result.id->variant == answer.guess.binding->variant && result.id->block == block &&
+               result.status == status;
+      });
+    };
+    return has(Status::wrong_result) && !has(Status::ok);
+  });
+  if (!blocks.empty() && (examined.limits_block || blocks != examined.blocks))
+    answer.guess.assumptions.push_back(
+        fmt::format("The code is written for blocks of {}.", fmt::join(blocks, ", ")));
+}
+
 // A kernel that turns out wrong while it is timed keeps none of its times.
 void settle(const Examination& examination, const Examined& examined, KernelAnswer& answer,
             Report& report) {
@@ -158,7 +176,7 @@ void settle(const Examination& examination, const Examined& examined, KernelAnsw
                                          result.reason));
     }
   }
-  if (!proof) return;
+  if (!proof) return state_blocks(examined, answer, report);
   std::erase_if(report.cases,
                 [&](const CaseResult& result) { return result.id->variant == variant; });
   report.cases.push_back(*proof);

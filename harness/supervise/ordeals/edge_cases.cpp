@@ -31,6 +31,8 @@ void try_edge_cases(const Examination& examination, const Kernels& kernels, Faul
   inform(fmt::format("Taking {} through the edge cases.", count_of(kernels.size(), "kernel")));
   for (const Ordeal ordeal :
        {sizes, unaligned, nan, infinities, subnormals, large_values, large_count}) {
+    if (ordeal == large_count)
+      inform("The last is a count past 2^31, which is by far the slowest.");
     std::vector<CaseId> cases;
     for (const auto& [key, own] : kernels) {
       for (const std::uint64_t size : sizes_for(ordeal, own.front().block)) {
