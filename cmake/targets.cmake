@@ -22,6 +22,24 @@ function(warpgauge_compile_as_one target)
   set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
+# Assertions compile several times faster unoptimised; the code under test stays optimised.
+function(warpgauge_compile_as_test target)
+  target_link_libraries(${target} PRIVATE warpgauge_testing)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0;-fno-lto>")
+  warpgauge_compile_options(${target})
+  if(TARGET warpgauge_test_headers AND NOT target STREQUAL "warpgauge_test_headers")
+    target_precompile_headers(${target} REUSE_FROM warpgauge_test_headers)
+  endif()
+endfunction()
+
+if(WARPGAUGE_TESTS AND NOT WARPGAUGE_SANITIZE)  # which precompiles other headers
+  file(CONFIGURE OUTPUT test_headers.cpp CONTENT "")
+  add_library(warpgauge_test_headers OBJECT ${PROJECT_BINARY_DIR}/test_headers.cpp)
+  target_precompile_headers(warpgauge_test_headers PRIVATE
+    <algorithm> <chrono> <cmath> <filesystem> <fmt/format.h> <gmock/gmock.h>)
+  warpgauge_compile_as_test(warpgauge_test_headers)
+endif()
+
 # warpgauge_tests(<name> SOURCES file... [LINK target...] [LABEL label])
 # A GoogleTest program, warpgauge-<name>-tests, each of whose tests is a CTest test. A suite named
 # *Rates holds seeded trials, and has the label `long`.
@@ -36,13 +54,11 @@ function(warpgauge_tests name)
   set(target warpgauge-${name}-tests)
   add_executable(${target} ${arg_SOURCES})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(${target} PRIVATE ${arg_LINK} warpgauge_testing GTest::gtest_main)
-  # Assertions compile several times faster unoptimised; the code under test stays optimised.
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  target_link_libraries(${target} PRIVATE ${arg_LINK} GTest::gtest_main)
   if(WARPGAUGE_CUDA_INCLUDE_DIR)  # cuda_occupancy.h is plain C++, and serves as a reference
     target_include_directories(${target} SYSTEM PRIVATE ${WARPGAUGE_CUDA_INCLUDE_DIR})
   endif()
-  warpgauge_compile_options(${target})
+  warpgauge_compile_as_test(${target})
   set(properties LABELS ${arg_LABEL} TIMEOUT 300)
   if(arg_LABEL STREQUAL "gpu")  # they time kernels and fill memory, so they take turns
     list(APPEND properties RESOURCE_LOCK gpu)
