@@ -145,7 +145,7 @@ Report time_cases(const Examination& examination, std::vector<CaseId> cases) {
 
 // A block can pass its experiment by luck, as when unwritten shared memory holds zeros.
 void state_blocks(const Examined& examined, KernelAnswer& answer, const Report& report) {
-  Sizes blocks = examined.blocks;
+  std::vector<std::uint64_t> blocks = examined.blocks;
   std::erase_if(blocks, [&](std::uint64_t block) {
     const auto has = [&](Status status) {
       return std::ranges::any_of(report.cases, [&](const CaseResult& result) {
