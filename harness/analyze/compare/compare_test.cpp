@@ -207,6 +207,22 @@ TEST(SignOff, AnAreaWithASuspectIsNotTheSame) {
   EXPECT_THAT(kernels.worst, HasSubstr("small"));
 }
 
+TEST(SignOff, AnAreaThatIsMostlyUndecidedIsNotTheSame) {
+  const auto kernels = [](const std::vector<CaseResult>& cases) {
+    Report next = made_up_report(cases);
+    next.software.driver = "999.1";
+    return compared(made_up_report(cases), next).areas.at(static_cast<std::size_t>(Area::kernels));
+  };
+  // The allowance for a restart leaves short cases undecided.
+  const AreaVerdict half = kernels({steady_case("a", 2), steady_case("large", 500)});
+  EXPECT_EQ(half.undecided, 1U);
+  EXPECT_EQ(half.verdict, Verdict::same);
+  const AreaVerdict most =
+      kernels({steady_case("a", 2), steady_case("b", 2), steady_case("large", 500)});
+  EXPECT_EQ(most.verdict, Verdict::undecided);
+  EXPECT_EQ(most.cases_with_verdict, 2U);
+}
+
 TEST(Environment, ALaunchCostIsShownAndDecidesOnlyOnTheSameGpu) {
   Report base = made_up_report({kept});
   Report next = base;

@@ -8,8 +8,8 @@ namespace {
 
 using Cases = std::vector<CaseComparison>;
 
-// The most urgent verdict that any case has. Among cases that are the same, some may be undecided,
-// but none that looks slower.
+// The most urgent verdict that any case has. In an area that is the same or faster, up to half of
+// the cases may be undecided, but none that looks slower.
 AreaVerdict verdict_of(Area area, const Cases& cases) {
   using enum Verdict;
   AreaVerdict row{.area = area, .cases = cases.size()};
@@ -18,8 +18,9 @@ AreaVerdict verdict_of(Area area, const Cases& cases) {
     return each.verdict == undecided && each.change && each.change->ratio >= 1 + each.threshold;
   };
   const bool has_suspect = std::ranges::any_of(cases, is_suspect);
+  const bool is_in_doubt = has_suspect || 2 * row.undecided > row.cases;
   for (const Verdict verdict : {broken, slower, missing, faster, same, undecided}) {
-    if (has_suspect && (verdict == faster || verdict == same)) continue;
+    if (is_in_doubt && (verdict == faster || verdict == same)) continue;
     for (const CaseComparison& each : cases) {
       if (each.verdict != verdict || (verdict == undecided && has_suspect && !is_suspect(each)))
         continue;
