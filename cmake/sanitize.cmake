@@ -18,9 +18,7 @@ if(NOT WARPGAUGE_SANITIZE)
 endif()
 
 # Unoptimised, a third of the time would go to reading these again and again.
-file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-add_library(warpgauge_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
-target_link_libraries(warpgauge_precompiled PRIVATE nlohmann_json::nlohmann_json)
-target_precompile_headers(warpgauge_precompiled PRIVATE
+warpgauge_precompile(warpgauge_precompiled
   <algorithm> <chrono> <filesystem> <functional> <map> <set> <variant> <nlohmann/json.hpp>)
+target_link_libraries(warpgauge_precompiled PRIVATE nlohmann_json::nlohmann_json)
 warpgauge_compile_options(warpgauge_precompiled)

@@ -1,12 +1,25 @@
 # How this project's own targets are declared.
 
+# warpgauge_precompile(<target> header...)
+# Give the target the same flags as those that reuse its headers.
+function(warpgauge_precompile target)
+  file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
+  add_library(${target} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+  target_precompile_headers(${target} PRIVATE ${ARGN})
+endfunction()
+
+# Does nothing in a build that lacks that target.
+function(warpgauge_reuse_headers target precompiled)
+  if(TARGET ${precompiled} AND NOT target STREQUAL precompiled)
+    target_precompile_headers(${target} REUSE_FROM ${precompiled})
+  endif()
+endfunction()
+
 function(warpgauge_compile_options target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
-  if(WARPGAUGE_SANITIZE AND NOT target STREQUAL "warpgauge_precompiled")
-    target_precompile_headers(${target} REUSE_FROM warpgauge_precompiled)
-  endif()
+  warpgauge_reuse_headers(${target} warpgauge_precompiled)
   if(WARPGAUGE_WERROR)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
@@ -27,15 +40,11 @@ function(warpgauge_compile_as_test target)
   target_link_libraries(${target} PRIVATE warpgauge_testing)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0;-fno-lto>")
   warpgauge_compile_options(${target})
-  if(TARGET warpgauge_test_headers AND NOT target STREQUAL "warpgauge_test_headers")
-    target_precompile_headers(${target} REUSE_FROM warpgauge_test_headers)
-  endif()
+  warpgauge_reuse_headers(${target} warpgauge_test_headers)
 endfunction()
 
 if(WARPGAUGE_TESTS AND NOT WARPGAUGE_SANITIZE)  # which precompiles other headers
-  file(CONFIGURE OUTPUT test_headers.cpp CONTENT "")
-  add_library(warpgauge_test_headers OBJECT ${PROJECT_BINARY_DIR}/test_headers.cpp)
-  target_precompile_headers(warpgauge_test_headers PRIVATE
+  warpgauge_precompile(warpgauge_test_headers
     <algorithm> <chrono> <cmath> <filesystem> <fmt/format.h> <gmock/gmock.h>)
   warpgauge_compile_as_test(warpgauge_test_headers)
 endif()

@@ -1,7 +1,7 @@
 # The same tests hold the CPU's kernels and the GPU's to the same answers.
 add_library(warpgauge_kernel_checks OBJECT device_test.cpp exact_test.cpp extra_operations_test.cpp
                                            mutation_test.cpp results_test.cpp)
-target_link_libraries(warpgauge_kernel_checks PUBLIC warpgauge_measure warpgauge_testing)
+target_link_libraries(warpgauge_kernel_checks PUBLIC warpgauge_measure)
 warpgauge_compile_as_test(warpgauge_kernel_checks)
 
 # The mutants run over millions of elements, so they are optimised though the assertions are not.

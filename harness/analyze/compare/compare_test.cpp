@@ -197,21 +197,24 @@ TEST(Environment, ALibraryOverTheSameKernelModuleIsNoRestart) {
   EXPECT_EQ(compared(base, next).verdict, Verdict::slower);
 }
 
-TEST(SignOff, AnAreaWithASuspectIsNotTheSame) {
-  const Report base = made_up_report({steady_case("small", 5), steady_case("large", 500)});
-  Report next = made_up_report({steady_case("small", 5.12), steady_case("large", 500)});
+AreaVerdict kernels_across_drivers(const std::vector<CaseResult>& before,
+                                   const std::vector<CaseResult>& after) {
+  Report next = made_up_report(after);
   next.software.driver = "999.1";
+  return compared(made_up_report(before), next).areas.at(static_cast<std::size_t>(Area::kernels));
+}
+
+TEST(SignOff, AnAreaWithASuspectIsNotTheSame) {
   const AreaVerdict kernels =
-      compared(base, next).areas.at(static_cast<std::size_t>(Area::kernels));
+      kernels_across_drivers({steady_case("small", 5), steady_case("large", 500)},
+                             {steady_case("small", 5.12), steady_case("large", 500)});
   EXPECT_EQ(kernels.verdict, Verdict::undecided);
   EXPECT_THAT(kernels.worst, HasSubstr("small"));
 }
 
 TEST(SignOff, AnAreaThatIsMostlyUndecidedIsNotTheSame) {
   const auto kernels = [](const std::vector<CaseResult>& cases) {
-    Report next = made_up_report(cases);
-    next.software.driver = "999.1";
-    return compared(made_up_report(cases), next).areas.at(static_cast<std::size_t>(Area::kernels));
+    return kernels_across_drivers(cases, cases);
   };
   // The allowance for a restart leaves short cases undecided.
   const AreaVerdict half = kernels({steady_case("a", 2), steady_case("large", 500)});
