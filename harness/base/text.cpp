@@ -7,6 +7,7 @@
 #include <bit>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/split.hpp>
+#include <locale>
 
 namespace warpgauge::inline base {
 
@@ -19,6 +20,11 @@ std::string_view trim(std::string_view text) {
 
 std::string lowercase(std::string_view text) {
   return boost::to_lower_copy(std::string(text), std::locale::classic());
+}
+
+std::string capitalized(std::string text) {
+  if (!text.empty()) text[0] = std::toupper(text[0], std::locale::classic());
+  return text;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

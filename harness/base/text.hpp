@@ -13,6 +13,9 @@ std::string_view trim(std::string_view text);
 // Of the ASCII letters.
 std::string lowercase(std::string_view text);
 
+// As the start of a sentence.
+std::string capitalized(std::string text);
+
 // Keeps empty pieces, so that "a,,b" can be refused.
 std::vector<std::string> split(std::string_view text, char separator);
 

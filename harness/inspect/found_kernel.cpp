@@ -54,7 +54,7 @@ std::vector<Parameter> parameters_of(const std::vector<std::string>& types,
     } else if (declared != nullptr) {
       parameters[at] = parameter_of(written, words);
     }
-    parameters[at].name = name.empty() ? fmt::format("Parameter {}", at + 1) : '`' + name + '`';
+    parameters[at].name = name.empty() ? fmt::format("parameter {}", at + 1) : '`' + name + '`';
   }
   return parameters;
 }

@@ -12,7 +12,7 @@ namespace warpgauge::inline inspect {
 
 struct Parameter {
   enum class Kind : std::uint8_t { value, pointer, reference };
-  std::string name;          // "`n`", or "Parameter 3" where the source does not say
+  std::string name;          // "`n`", or "parameter 3" where the source does not say
   std::string type_name;     // of the value, or of what it points to
   std::optional<Type> type;  // an unsigned one stands as the signed
   bool is_unsigned = false;

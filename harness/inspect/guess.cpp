@@ -96,7 +96,7 @@ class Guesser {
   }
 
   void doubt(std::string reason) {
-    if (guess_.doubt.empty()) guess_.doubt = std::move(reason);
+    if (guess_.doubt.empty()) guess_.doubt = capitalized(std::move(reason));
   }
 
   static Passed role_of(const Parameter& each) {
@@ -252,6 +252,7 @@ class Guesser {
       lines.emplace_back("The total has 32 bits, and may wrap.");
     if (binding_.has_dynamic_shared)
       lines.emplace_back("It gets at least 16 bytes of dynamic shared memory a thread.");
+    std::ranges::transform(lines, lines.begin(), capitalized);
   }
 
   void suspect() {

@@ -60,7 +60,7 @@ std::vector<std::string> references_of(const FoundKernel& kernel) {
     notes.push_back(
         fmt::format("{} is a reference, so the kernel gets an address. That of a variable in host "
                     "code makes it crash.{}",
-                    each.name, each.access.changes() ? "" : " Pass it by value."));
+                    capitalized(each.name), each.access.changes() ? "" : " Pass it by value."));
   }
   return notes;
 }
