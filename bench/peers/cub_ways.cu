@@ -81,6 +81,7 @@ void offer_reductions(const char* operation) {
 template <typename T>
 void offer_all() {
   offer<T, Addition<T, T>>("add", "cub-elements");
+  offer<T, Addition<T, uint4>>("add", "cub-packs");
   offer<T, CubRowSum<T, std::int32_t>>("rowsum", "cub-offsets");
   offer<T, CubRowSum<T, std::int64_t>>("rowsum", "cub-64-bit");
   offer_reductions<T, 1>("sum");

@@ -1,5 +1,6 @@
-// cub::DeviceTransform, called the fastest way that we have found: on 16-byte packs with 32-bit
-// offsets where the vectors divide into them, and on single elements otherwise.
+// cub::DeviceTransform, called the fastest way that we have found, with 32-bit offsets. Short
+// vectors of whole tiles go in as elements, and others as 16-byte packs where they divide into
+// them.
 #include "add/add_words.cuh"
 #include "common/float_variant.cuh"
 #include "common/variants.hpp"
@@ -16,7 +17,11 @@ struct CubAdd {
     constexpr std::uint64_t most_narrow = 0x7f000000U;
     const std::uint64_t size = call.problem.size;
     const std::uint64_t packs = size / Pack<T>::width;
-    if (size % Pack<T>::width == 0 && packs <= most_narrow &&
+    constexpr std::uint64_t tile_bytes = 4096;
+    constexpr std::uint64_t most_short_bytes = sizeof(T) == 2 ? 8U << 20U : 1U << 20U;
+    const std::uint64_t bytes = size * sizeof(T);
+    const bool is_a_few_tiles = bytes % tile_bytes == 0 && bytes <= most_short_bytes;
+    if (!is_a_few_tiles && size % Pack<T>::width == 0 && packs <= most_narrow &&
         inputs_are_aligned(call, sizeof(uint4)) && is_aligned(call.output_data, sizeof(uint4))) {
       transform_words<T, uint4, std::int32_t, Formula>(call, packs);
     } else if (size <= most_narrow) {

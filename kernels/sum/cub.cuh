@@ -12,6 +12,7 @@
 #include <thrust/tuple.h>
 
 #include <algorithm>
+#include <array>
 #include <cub/device/device_reduce.cuh>
 #include <cuda/std/functional>
 #include <utility>
@@ -78,6 +79,7 @@ struct AddLoose {
   std::uint64_t size;
 
   WARPGAUGE_HOST_DEVICE Accumulator<T> operator()(Accumulator<T> total) const {
+    if (size % Width == 0) return total;  // one branch is quicker than the loop's skipped steps
     for (unsigned back = 1; back < Width; ++back) {
       if (back <= size % Width) total += terms[size - back];
     }
@@ -87,6 +89,23 @@ struct AddLoose {
 
 // From the one that takes any input to the one that takes the fewest.
 enum class CubWay : std::uint8_t { wide_offsets, narrow_offsets, half_packs, packs };
+
+// Where an input of many tiles is over 2% faster another way than with narrow offsets, on Hopper.
+struct CubException {
+  std::size_t element_bytes;
+  int vectors;
+  std::uint64_t least_size;
+  std::uint64_t most_size;
+  CubWay way;
+};
+inline constexpr std::array<CubException, 6> cub_exceptions{{
+    {2, 1, 1U << 24U, 1U << 25U, CubWay::packs},
+    {2, 2, 0, 1U << 21U, CubWay::wide_offsets},
+    {2, 2, 1U << 24U, 1U << 25U, CubWay::packs},
+    {4, 1, 1U << 22U, 1U << 23U, CubWay::packs},
+    {4, 2, 1U << 22U, 1U << 30U, CubWay::packs},
+    {8, 1, 1U << 20U, 1U << 21U, CubWay::packs},
+}};
 
 template <typename T, int Vectors>
 struct CubSum {
@@ -164,6 +183,11 @@ struct CubSum {
     const bool saves_a_launch = size / PackIn<T, UsualWord>::width > tile_words;
     if (size / Pack<T>::width <= tile_words && (size % Pack<T>::width == 0 || saves_a_launch))
       return CubWay::packs;
+    for (const CubException& row : cub_exceptions) {
+      if (saves_a_launch && row.element_bytes == sizeof(T) && row.vectors == Vectors &&
+          size >= row.least_size && size <= row.most_size)
+        return row.way;
+    }
     return fits_narrow(size) ? CubWay::narrow_offsets : CubWay::wide_offsets;
   }
 
