@@ -208,9 +208,14 @@ TEST_F(Bare, TheTunedSumIsRightWithTheUnmeasuredShapes) {
 
 // Whole packs, packs with a rest, a full tile and just too many for one, in each width of element.
 TEST_F(Bare, CubKeepsInsideItsBuffersWithPacks) {
-  for (const CaseId& id : cases_of({{"ops", "sum,dot,dot3"},
+  for (const CaseId& id : cases_of({{"ops", "add,sum,dot,dot3"},
                                     {"variants", "cub"},
                                     {"sizes", "8,4096,4097,8192,8195,16384,16387,32775,32776"}})) {
+    EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
+  }
+  // Many tiles of packs, with a rest.
+  for (const CaseId& id : cases_of(
+           {{"ops", "sum,dot"}, {"variants", "cub"}, {"types", "f32"}, {"sizes", "4194307"}})) {
     EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
   }
 }
