@@ -18,7 +18,7 @@ struct CubAdd {
     const std::uint64_t size = call.problem.size;
     const std::uint64_t packs = size / Pack<T>::width;
     constexpr std::uint64_t tile_bytes = 4096;
-    constexpr std::uint64_t most_short_bytes = sizeof(T) == 2 ? 8U << 20U : 1U << 20U;
+    constexpr std::uint64_t most_short_bytes = sizeof(T) == 2 ? 8U << 20U : 256U << 10U;
     const std::uint64_t bytes = size * sizeof(T);
     const bool is_a_few_tiles = bytes % tile_bytes == 0 && bytes <= most_short_bytes;
     if (!is_a_few_tiles && size % Pack<T>::width == 0 && packs <= most_narrow &&

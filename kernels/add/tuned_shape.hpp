@@ -1,6 +1,7 @@
 // How the tuned add picks its launch.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -17,8 +18,8 @@ inline std::optional<std::uint64_t> choose_short_add(const Problem& problem,
   if ((problem.block != 0 && problem.block != short_block) || problem.grid != 0 ||
       problem.items > 2 || kib_per_sm > 512)
     return std::nullopt;
-  // Two gain up to 3% where the time is neither the launch's nor the memory's.
-  return problem.items != 0 ? problem.items : (kib_per_sm > 4 && kib_per_sm <= 64 ? 2 : 1);
+  // Two gain up to 3% at some lengths on an H200, but lose up to 14% on a hot H100.
+  return std::max<std::uint64_t>(problem.items, 1);
 }
 
 // Each vector is cut into `items` equal parts, of a whole number of packs for every warp, and a

@@ -79,7 +79,6 @@ struct AddLoose {
   std::uint64_t size;
 
   WARPGAUGE_HOST_DEVICE Accumulator<T> operator()(Accumulator<T> total) const {
-    if (size % Width == 0) return total;  // one branch is quicker than the loop's skipped steps
     for (unsigned back = 1; back < Width; ++back) {
       if (back <= size % Width) total += terms[size - back];
     }
@@ -99,9 +98,9 @@ struct CubException {
   CubWay way;
 };
 inline constexpr std::array<CubException, 6> cub_exceptions{{
-    {2, 1, 1U << 24U, 1U << 25U, CubWay::packs},
+    {2, 1, 1U << 23U, 1U << 24U, CubWay::packs},
     {2, 2, 0, 1U << 21U, CubWay::wide_offsets},
-    {2, 2, 1U << 24U, 1U << 25U, CubWay::packs},
+    {2, 2, 1U << 23U, 1U << 24U, CubWay::packs},
     {4, 1, 1U << 22U, 1U << 23U, CubWay::packs},
     {4, 2, 1U << 22U, 1U << 30U, CubWay::packs},
     {8, 1, 1U << 20U, 1U << 21U, CubWay::packs},
@@ -133,18 +132,19 @@ struct CubSum {
     }
   }
 
-  template <typename Word, typename Count>
+  // AddLoose's arguments alone cost a short sum up to 5%, so whole words do without it.
+  template <typename Word, typename Count, bool AreWhole = sizeof(Word) == sizeof(T)>
   static cudaError_t reduce_words(const Call& call, std::size_t& bytes) {
     constexpr unsigned width = PackIn<T, Word>::width;
     const auto input = words_of<Word>(call);
     const auto count = static_cast<Count>(call.problem.size / width);
     Sum* const output = call.output<Sum>();
-    if constexpr (width > 1) {
+    if constexpr (!AreWhole) {
       const AddLoose<T, Vectors, width> finish{Terms<T, Vectors>::of(call), call.problem.size};
       return sum_transformed<Sum>(call, bytes, input,
                                   thrust::make_transform_output_iterator(output, finish), count,
                                   WordSum<T, Word>{});
-    } else if constexpr (Vectors == 1 && sizeof(T) > 2) {
+    } else if constexpr (width == 1 && Vectors == 1 && sizeof(T) > 2) {
       return cub::DeviceReduce::Sum(call.scratch_data, bytes, input, output, count,
                                     stream_of(call));
     } else {
@@ -155,9 +155,13 @@ struct CubSum {
   // With null scratch, CUB only sets `bytes`.
   static cudaError_t reduce(const Call& call, std::size_t& bytes, CubWay way) {
     if (way == CubWay::wide_offsets) return reduce_words<T, std::uint64_t>(call, bytes);
-    if (way == CubWay::packs) return reduce_words<uint4, std::uint32_t>(call, bytes);
+    if (way == CubWay::packs) {
+      return call.problem.size % Pack<T>::width == 0
+                 ? reduce_words<uint4, std::uint32_t, true>(call, bytes)
+                 : reduce_words<uint4, std::uint32_t, false>(call, bytes);
+    }
     if constexpr (sizeof(T) < sizeof(uint2)) {
-      if (way == CubWay::half_packs) return reduce_words<uint2, std::uint32_t>(call, bytes);
+      if (way == CubWay::half_packs) return reduce_words<uint2, std::uint32_t, true>(call, bytes);
     }
     // For three vectors of pairs, 64-bit offsets happen to compile to the faster kernel.
     using Count = std::conditional_t<sizeof(T) == 2 && Vectors == 3, std::uint64_t, std::uint32_t>;
@@ -181,11 +185,11 @@ struct CubSum {
     if (size == tile_words * PackIn<T, UsualWord>::width) return CubWay::narrow_offsets;
     if (size == tile_words * PackIn<T, uint2>::width) return CubWay::half_packs;
     const bool saves_a_launch = size / PackIn<T, UsualWord>::width > tile_words;
-    if (size / Pack<T>::width <= tile_words && (size % Pack<T>::width == 0 || saves_a_launch))
-      return CubWay::packs;
+    const bool is_whole = size % Pack<T>::width == 0;
+    if (size / Pack<T>::width <= tile_words && (is_whole || saves_a_launch)) return CubWay::packs;
     for (const CubException& row : cub_exceptions) {
       if (saves_a_launch && row.element_bytes == sizeof(T) && row.vectors == Vectors &&
-          size >= row.least_size && size <= row.most_size)
+          size >= row.least_size && size <= row.most_size && (is_whole || row.way != CubWay::packs))
         return row.way;
     }
     return fits_narrow(size) ? CubWay::narrow_offsets : CubWay::wide_offsets;

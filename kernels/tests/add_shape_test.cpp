@@ -13,7 +13,7 @@ TEST(TunedAddShape, FollowsTheInputsShareOfAMultiprocessor) {
     return choose_short_add({.size = kib_per_sm * 256 * 132, .device = large_gpu}, 4);
   };
   EXPECT_EQ(items(4), 1U);
-  EXPECT_EQ(items(64), 2U);
+  EXPECT_EQ(items(64), 1U);
   EXPECT_EQ(items(512), 1U);
   EXPECT_EQ(items(513), std::nullopt);
   EXPECT_EQ(choose_short_add({.size = UINT64_MAX / 8, .device = large_gpu}, 8), std::nullopt);

@@ -167,8 +167,8 @@ TEST_F(Bare, EveryShortAddKeepsInsideItsBuffers) {
   const DeviceInfo info = live_info(0);
   for (const std::uint64_t least_kib : {0, 4, 64}) {
     for (CaseId id :
-         cases_of({{"ops", "add"}, {"variants", "tuned"}, {"sizes", "1"}, {"blocks", "auto"}})) {
-      // Near the smallest size for a count of items, with the longest rest.
+         cases_of({{"ops", "add"}, {"variants", "tuned"}, {"sizes", "1"}, {"items", "auto,2"}})) {
+      // From a few blocks to thousands, with the longest rest.
       id.size = (least_kib * info.multiprocessors + 8) / 4 * 4096 / size_bytes(id.type) - 1;
       EXPECT_TRUE(BareCase(id, info).is_right_twice()) << case_name(id);
     }
@@ -213,9 +213,9 @@ TEST_F(Bare, CubKeepsInsideItsBuffersWithPacks) {
                                     {"sizes", "8,4096,4097,8192,8195,16384,16387,32775,32776"}})) {
     EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
   }
-  // Many tiles of packs, with a rest.
+  // Many tiles of packs, the last of them partial.
   for (const CaseId& id : cases_of(
-           {{"ops", "sum,dot"}, {"variants", "cub"}, {"types", "f32"}, {"sizes", "4194307"}})) {
+           {{"ops", "sum,dot"}, {"variants", "cub"}, {"types", "f32"}, {"sizes", "4194308"}})) {
     EXPECT_TRUE(BareCase(id, live_info(0)).is_right_twice()) << case_name(id);
   }
 }
