@@ -89,7 +89,8 @@ struct AddLoose {
 // From the one that takes any input to the one that takes the fewest.
 enum class CubWay : std::uint8_t { wide_offsets, narrow_offsets, half_packs, packs };
 
-// Where an input of many tiles is over 2% faster another way than with narrow offsets, on Hopper.
+// Ranges in which another way than narrow offsets gains over 2% at some size, for an input of many
+// tiles. They are from floating-point types on an H100, and other types of a width share them.
 struct CubException {
   std::size_t element_bytes;
   int vectors;
@@ -132,7 +133,7 @@ struct CubSum {
     }
   }
 
-  // AddLoose's arguments alone cost a short sum up to 5%, so whole words do without it.
+  // AddLoose costs a short sum up to 5% even with nothing to add, so whole packs do without it.
   template <typename Word, typename Count, bool AreWhole = sizeof(Word) == sizeof(T)>
   static cudaError_t reduce_words(const Call& call, std::size_t& bytes) {
     constexpr unsigned width = PackIn<T, Word>::width;
