@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpgauge VERSION 0.1.0 LANGUAGES CXX
+project(warpgauge VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Validated benchmarks of GPU vector add, dot product and sum")
 
 option(WARPGAUGE_CUDA "Build the CUDA device and kernels when nvcc is found" ON)

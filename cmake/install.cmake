@@ -53,7 +53,7 @@ set(generated ${PROJECT_BINARY_DIR}/package)
 configure_file(cmake/warpgaugeConfig.cmake.in ${generated}/warpgaugeConfig.cmake @ONLY)
 file(GENERATE OUTPUT ${generated}/libraries.txt CONTENT "${worker_library_files}")
 write_basic_package_version_file(${generated}/warpgaugeConfigVersion.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/warpgaugeConfig.cmake ${generated}/warpgaugeConfigVersion.cmake
               ${generated}/libraries.txt
               cmake/architectures.cmake cmake/build_facts.cmake cmake/cuda.cmake cmake/worker.cmake

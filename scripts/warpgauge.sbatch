@@ -35,7 +35,8 @@ shift
 
 options=("$@")
 [[ " $* " == *" --device"[\ =]* ]] || options+=(--device all)
-(($#)) || options+=(--preset quick)
+# Options that only say how to run, such as --anonymize, must not change the cases.
+[[ " $* " =~ \ --(preset|sweep|ops|variants|types|sizes|filter)[\ =] ]] || options+=(--preset driver)
 
 mkdir -p -- "$dir/logs"
 scontrol show hostnames "$SLURM_JOB_NODELIST" >"$dir/hosts.txt"

@@ -1,10 +1,10 @@
 #include "cli/verdict_options.hpp"
 
-#include "base/console.hpp"
 #include "base/files.hpp"
 #include "base/input/numbers.hpp"
 #include "base/input/timestamp.hpp"
 #include "render/views/verdict/view.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline cli {
 namespace {
@@ -55,20 +55,32 @@ void add_verdict_options(std::vector<Option>& options, VerdictOptions& target) {
                      "Also write verdict.md, .json, .xml (JUnit) and .html here", &target.out_dir});
 }
 
+void remove_earlier_verdict(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (path == "-" || is_stream(path) || !std::filesystem::is_regular_file(path, ignored)) return;
+  keep_earlier_report(path);
+  std::filesystem::remove(std::filesystem::canonical(path), ignored);
+}
+
 CompareOptions read_verdict_options(const VerdictOptions& options) {
   CompareOptions read{.policy = read_policy(options.policy),
                       .strict = options.strict,
                       .allow_missing = options.allow_missing};
   require_outputs(options);
+  for (const auto& [format, file] : files_by_format) {
+    const std::filesystem::path path = std::filesystem::path(options.out_dir) / file;
+    // A report of that name may yet turn out to be an input.
+    if (!options.out_dir.empty() && !holds_measurements(path)) remove_earlier_verdict(path);
+  }
   return read;
 }
 
 ExitCode write_verdict(const VerdictOptions& options, const Outcome& outcome) {
   require_outputs(options);  // all the inputs are known now
-  write_result(options.output.path, render_verdict(outcome, options.output.format()));
+  write_output(options.output.path, render_verdict(outcome, options.output.format()));
   for (const auto& [format, file] : files_by_format) {
     if (options.out_dir.empty()) break;
-    write_file(std::filesystem::path(options.out_dir) / file, render_verdict(outcome, format));
+    write_output(std::filesystem::path(options.out_dir) / file, render_verdict(outcome, format));
   }
   return exit_code_of(outcome);
 }

@@ -27,7 +27,10 @@ struct VerdictOptions {
 
 void add_verdict_options(std::vector<Option>& options, VerdictOptions& target);
 
-// Also finds an unwritable output, before any work is done.
+// A command that is stopped must not leave an earlier verdict to be taken for its own.
+void remove_earlier_verdict(const std::filesystem::path& path);
+
+// Before any work is done, this also finds an unwritable output, and clears --out-dir of verdicts.
 CompareOptions read_verdict_options(const VerdictOptions& options);
 
 ExitCode write_verdict(const VerdictOptions& options, const Outcome& outcome);

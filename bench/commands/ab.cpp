@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "cli/sweep_flags.hpp"
 #include "cli/verdict_options.hpp"
-#include "report/report_json.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline cli {
 namespace {
@@ -57,11 +57,12 @@ ExitCode gate(const AbArguments& arguments) {
   for (const char* file : {"base.json", "new.json"}) {
     if (!folder.empty()) require_writable(folder / file);
   }
+  remove_earlier_verdict(arguments.verdict.output.path);
   const AbResult result = measure_builds(base, next, options, budget_seconds, compare_options);
   const ExitCode code = write_verdict(arguments.verdict, std::vector{result.comparison});
   if (!folder.empty()) {
-    write_file(folder / "base.json", report_to_json(result.base));
-    write_file(folder / "new.json", report_to_json(result.next));
+    write_report(folder / "base.json", result.base);
+    write_report(folder / "new.json", result.next);
   }
   return code;
 }

@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "base/console.hpp"
 #include "base/input/numbers.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -11,6 +10,7 @@
 #include "launch/gpu_models.hpp"
 #include "launch/launch_rules.hpp"
 #include "render/views/launch_verdict.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline cli {
 namespace {
@@ -96,7 +96,7 @@ ExitCode check(const CheckOptions& options) {
   if (verdict.occupancy && launch.registers == 0) {
     verdict.notes.emplace_back("Registers are not counted. Give them with --registers.");
   }
-  write_result(options.output.path, options.output.format() == Format::json
+  write_output(options.output.path, options.output.format() == Format::json
                                         ? launch_verdict_json(capability, launch, verdict)
                                         : launch_verdict_text(capability, verdict));
   return verdict.violations.empty() ? ExitCode::fine : ExitCode::regression;

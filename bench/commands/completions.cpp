@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "base/console.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline cli {
 namespace {
@@ -136,7 +136,7 @@ ExitCode print_completions(const std::string& shell, const std::string& out) {
   std::vector<Node> nodes;
   collect(program, "warpgauge", nodes);
   const auto script = shell == "bash" ? bash_script : shell == "zsh" ? zsh_script : fish_script;
-  write_result(out, script(nodes));
+  write_output(out, script(nodes));
   return ExitCode::fine;
 }
 

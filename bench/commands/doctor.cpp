@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/console.hpp"
 #include "cli/sweep_flags.hpp"
 #include "render/formats/table.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline cli {
 namespace {
@@ -20,7 +20,7 @@ struct DoctorFlags {
 
 std::string conclusion(Health worst) {
   if (worst == Health::ok) return "This machine can give trustworthy numbers.";
-  if (worst == Health::warning)
+  if (worst != Health::problem)
     return "This machine can measure, but heed the warnings before you trust its numbers.";
   return "This machine cannot measure until the problem is solved.";
 }
@@ -30,7 +30,7 @@ ExitCode doctor(const DoctorFlags& flags) {
   Table table{.columns = std::vector<Column>(3)};
   for (const HealthCheck& check : checks)
     table.rows.push_back({std::string(name_of(check.health)), check.topic, check.text});
-  write_result(flags.out,
+  write_output(flags.out,
                text_table(table) + '\n' +
                    conclusion(std::ranges::max(checks, {}, &HealthCheck::health).health) + '\n');
   return code;

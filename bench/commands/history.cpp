@@ -12,6 +12,7 @@
 #include "cli/command.hpp"
 #include "cli/verdict_options.hpp"
 #include "render/views/history/view.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline cli {
 namespace {
@@ -69,7 +70,7 @@ ExitCode show(const HistoryArguments& arguments) {
         return each.cases.empty() && each.failing.empty();
       }))
     warn("--filter '" + printable(arguments.filter) + "' matches no case of this history.");
-  write_result(arguments.shown.path,
+  write_output(arguments.shown.path,
                render_history(trends, arguments.shown.format(), arguments.list_runs));
   return ExitCode::fine;
 }

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cli/sweep_flags.hpp"
 #include "launch/capability.hpp"
+#include "report/save.hpp"
 #include "supervise/programs/worker.hpp"
 
 namespace warpgauge::inline cli {
@@ -47,7 +48,7 @@ ExitCode list(const ListFlags& flags) {
                 ? name + '\n'
                 : fmt::format("{}  unsupported\n  {}\n", name, printable(reason->second));
   }
-  write_result(flags.out, text);
+  write_output(flags.out, text);
   if (flags.capability) {
     inform(
         fmt::format("{} of {} would be refused. Limits that depend on a kernel's registers are "

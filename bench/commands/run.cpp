@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "analyze/health.hpp"
+#include "analyze/health/conditions.hpp"
 #include "base/console.hpp"
 #include "cli/sweep_flags.hpp"
 #include "render/views/report/view.hpp"
@@ -20,7 +20,8 @@ void present(const Report& report, bool report_takes_stdout) {
     write_result("", text);
   }
   if (report.source != Source::warpgauge) return;
-  std::vector<HealthCheck> checks = check_conditions(report);
+  std::vector<HealthCheck> checks = check_setup(report);
+  std::ranges::copy(check_conditions(report), std::back_inserter(checks));
   if (report.device.kind == Backend::cuda) checks.push_back(check_environment(std::getenv));
   for (const HealthCheck& check : checks) {
     if (check.health != Health::ok) warn(check.topic + ": " + check.text);

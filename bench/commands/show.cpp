@@ -4,13 +4,13 @@
 #include <memory>
 
 #include <algorithm>
-#include "base/console.hpp"
 #include "base/input/name_filter.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 #include "cli/output.hpp"
 #include "render/views/report/view.hpp"
 #include "report/load.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline cli {
 namespace {
@@ -34,9 +34,7 @@ std::string errors_view(const std::vector<Summary>& summaries, Format format) {
 
 ExitCode show(const ShowOptions& options) {
   const NameFilter wanted = name_filter(options.filter);
-  std::vector<LoadedReport> wholes;
-  for (const std::string& source : options.reports)
-    std::ranges::move(load_reports(source), std::back_inserter(wholes));
+  const std::vector<LoadedReport> wholes = load_reports(options.reports);
   std::vector<Report> selections = mapped(wholes, &LoadedReport::report);
   std::vector<Summary> summaries;
   for (Report& selection : selections) {
@@ -49,17 +47,18 @@ ExitCode show(const ShowOptions& options) {
                                            join(options.reports, ", "))));
   }
   const auto files = mapped(wholes, [](const LoadedReport& each) { return each.path.string(); });
-  std::vector<Standing> standings;
-  if (wholes.size() > 1 || std::filesystem::is_directory(options.reports.front())) {
-    // A filter must not hide a failure from the verdict.
-    const auto reports = mapped(wholes, [](const LoadedReport& each) { return &each.report; });
-    standings = standings_of(reports);
-    for (Standing& each : standings)
-      each.report = &selections[std::ranges::find(reports, each.report) - reports.begin()];
+  Side gpus;  // whole, since a filter must not hide a failure from the verdict
+  for (const auto& [path, report] : wholes) {
+    if (report.source == Source::warpgauge && report.device.kind == Backend::cuda)
+      gpus.reports.push_back(&report);
   }
-  write_result(options.output.path,
+  FleetHealth health;
+  if (!gpus.reports.empty() &&
+      (wholes.size() > 1 || std::filesystem::is_directory(options.reports.front())))
+    health = judge_health(gpus, {installed_references()});
+  write_output(options.output.path,
                options.errors ? errors_view(summaries, options.output.format())
-                              : render_reports(summaries, files, standings, options.output.format(),
+                              : render_reports(summaries, files, health, options.output.format(),
                                                from_name<Plotted>(options.chart).value()));
   return ExitCode::fine;
 }

@@ -7,19 +7,18 @@
 #include "cli/sweep_flags.hpp"
 #include "gate/tryout/tryout.hpp"
 #include "render/views/tryout.hpp"
-#include "report/report_json.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline cli {
 namespace {
 
 ExitCode run_try(const TryRequest& request, const std::string& out) {
   keep_input(request.file);
-  if (!out.empty() && out != "-") require_writable(out);
+  if (!out.empty()) require_report_path(out);
   const Answer answer = try_file(request);
   out == "-" ? inform(answer_text(answer)) : write_result("", answer_text(answer));
   if (out.empty()) return answer.exit_code();
-  answer.report ? write_result(out, report_to_json(*answer.report))
-                : warn("no kernel ran, so there is no report.");
+  answer.report ? write_report(out, *answer.report) : warn("no kernel ran, so there is no report.");
   return answer.exit_code();
 }
 

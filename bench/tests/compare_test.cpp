@@ -49,7 +49,7 @@ std::string row(const std::string& name, const std::string& time,
 TEST_F(CompareCommand, NonFiniteWordsLoadAndAreNoTime) {
   for (const std::string word : {"NaN", "-Infinity", "inf", "-nan", "0", "-5"}) {
     const std::string counted = row("a", "5", R"("counter": )" + word) + ",";
-    const Json cases = verdict(counted + row("b", "5"), counted + row("b", word), 0)["cases"];
+    const Json cases = verdict(counted + row("b", "5"), counted + row("b", word), 4)["cases"];
     EXPECT_EQ(cases[0]["ratio"], 1.0);
     EXPECT_EQ(cases[1]["verdict"], "not_comparable");
     EXPECT_TRUE(cases[1]["ratio"].is_null());

@@ -53,11 +53,11 @@ TEST_F(Evidence, ARunCountsOnceAndOnOneSide) {
     write_state(fmt::format("old/{}.json", copy), {{mean, 100e-6}});
     write_state(fmt::format("old/new/{}.json", copy), {{mean, 110e-6}});
   }
-  const Json json = verdict("old", "old/new", 0);
+  const Json json = verdict("old", "old/new", 4);
   EXPECT_EQ(json["base"]["reports"], 1);
   EXPECT_NEAR(json["cases"][0]["ratio"].get<double>(), 1.1, 1e-9);
   EXPECT_THAT(json["warnings"].dump(), HasSubstr("counts once"));
-  EXPECT_THAT(json["headline"], HasSubstr("Suspect, but undecided: base/Device=0 N=8 +10.0%"));
+  EXPECT_THAT(json["headline"], HasSubstr("1 of 1 case looks about 10% slower"));
   EXPECT_THAT(verdict("old", "old", 0)["warnings"].dump(), HasSubstr("on both sides"));
 }
 

@@ -63,6 +63,18 @@ TEST(Faults, AFailureInALaterRoundVoidsTheEarlierTimes) {
   EXPECT_EQ(faulty.of("tuned").at(0).rounds.size(), 3U);
 }
 
+TEST(Faults, ABrokenPromiseOfTheSameBitsIsAWrongResult) {
+  for (const std::string between : {"launch", "process"}) {
+    FaultyRun faulty{"cpu"};
+    faulty.run({{"--variants", "varies_by_" + between},
+                {"--types", "f32"},
+                {"--rounds", "2"},
+                {"--sample-ms", "1"}});
+    EXPECT_EQ(faulty.outcome.exit_code, 3);
+    EXPECT_THAT(faulty.report.cases.at(0).reason, HasSubstr("same input in another " + between));
+  }
+}
+
 TEST(Faults, ADeviceThatStaysUnusableLeavesTheRestNotRun) {
   FaultyRun faulty{"cpu"};
   faulty.run({{"--variants", "breaks_the_device,tree"}, {"--sizes", "1..64"}, {"--rounds", "5"}});

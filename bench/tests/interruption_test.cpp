@@ -109,6 +109,20 @@ TEST_F(Interruption, ResumingAfterAKillKeepsTheFinishedWork) {
   EXPECT_FALSE(fs::exists(box.path("report.json.journal")));
 }
 
+TEST_F(Interruption, StartingAfreshKeepsTheUnfinishedRun) {
+  EXPECT_THAT(stop(start_slow_run("my run.json"), SIGINT).err,
+              HasSubstr("--resume --out 'my run.json' --worker "));
+  const std::string partial = box.read("my run.json");
+  const Outcome fresh =
+      box.warpgauge(faulty.command({{"--variants", "tuned"}, {"--out", "my run.json"}}));
+  EXPECT_THAT(fresh.err, HasSubstr("kept as my run.json.1"));
+  EXPECT_EQ(box.read("my run.json.1"), partial);
+  EXPECT_EQ(
+      box.warpgauge({"run", "--resume", "--out", "my run.json.1", "--worker", worker}).exit_code,
+      0);
+  EXPECT_TRUE(load_report(box.path("my run.json.1")).complete);
+}
+
 TEST_F(Interruption, ResumingRefusesAnotherBuildDeviceOrSweep) {
   stop(start_slow_run(), SIGKILL);
   const std::string journal = box.read("report.json.journal");

@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include <utility>
-#include "analyze/compare/findings.hpp"
+#include "analyze/compare/overall.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 #include "report/alignment.hpp"
+#include "report/anonymize.hpp"
 #include "report/load.hpp"
 
 namespace warpgauge::inline analyze {
@@ -80,9 +81,13 @@ void drop_copies(Distinct& base, Distinct& next, std::vector<std::string>& notic
 }
 
 void align(std::vector<Files>& sides) {
-  const bool means = std::ranges::any_of(sides, [](const Files& side) {
-    return std::ranges::any_of(side, has_only_means, &LoadedReport::report);
-  });
+  std::vector<Report*> reports;
+  for (Files& side : sides) {
+    for (LoadedReport& file : side) reports.push_back(&file.report);
+  }
+  anonymize_alike(reports);
+  const bool means =
+      std::ranges::any_of(reports, [](Report* each) { return has_only_means(*each); });
   align_names(mapped(sides, [&](Files& side) {
     return mapped(side, [&](LoadedReport& file) {
       if (means) use_means(file.report);

@@ -27,6 +27,9 @@ std::string join_some(std::vector<std::string> pieces, std::size_t most);
 // Text from outside, safe for a terminal: control characters are spelled out as \x1b.
 std::string printable(std::string_view text);
 
+// As one word of a shell's command, quoted where need be.
+std::string shell_word(const std::string& text);
+
 // The number that the value reads as, when it is printed with this many significant digits.
 double rounded_to_digits(double value, int digits);
 

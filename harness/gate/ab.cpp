@@ -75,11 +75,15 @@ Comparison compare_series(const AbPlan& plan, const Series& series, const Compar
   return compare_cases({plan.base_label, {&base}}, {plan.new_label, {&next}}, options);
 }
 
-// Lenient, since suspicion costs only time.
-bool is_suspect(const CaseComparison& compared) {
-  if (!compared.muted.empty()) return false;
-  if (compared.verdict != Verdict::undecided) return compared.verdict == Verdict::slower;
-  return compared.change->ratio >= 1 + compared.threshold / 2;
+// Lenient, since suspicion costs only time. By the mean, even one odd process raises it.
+bool needs_more_rounds(const CaseComparison& compared) {
+  if (!compared.muted.empty() || !compared.change) return false;
+  const Change& change = *compared.change;
+  if (compared.verdict == Verdict::slower ||
+      change.mean_ratio >= 1 + std::max(clear_slowdown, compared.threshold))
+    return true;
+  return compared.verdict == Verdict::undecided &&
+         (is_suspect(compared) || change.ratio >= 1 + compared.threshold / 2);
 }
 
 using Suspects = std::map<std::string, CaseComparison*>;
@@ -103,8 +107,12 @@ std::uint64_t measure_again(Suspects& open, std::set<std::string>& unconfirmed, 
       const bool judged = again.change && fresh.rounds >= least_ab_rounds;
       if (!judged && again.verdict != Verdict::broken) continue;
       decisive |= again.verdict == Verdict::slower || again.verdict == Verdict::broken;
-      const bool worth_more = again.verdict == Verdict::undecided && is_suspect(again);
       const auto suspect = open.find(again.name);
+      // What strikes only some processes can miss a few in a row.
+      const Change& before = *suspect->second->change;
+      const bool was_uneven = look == 1 && before.mean_ratio >= before.ratio + clear_slowdown;
+      const bool worth_more =
+          judged && again.verdict != Verdict::slower && (was_uneven || needs_more_rounds(again));
       unconfirmed.erase(again.name);
       *suspect->second = std::move(again);
       if (!worth_more) open.erase(suspect);
@@ -119,7 +127,7 @@ void settle_suspects(Comparison& comparison, const AbPlan& plan, Alternation& al
   Suspects open;
   std::set<std::string> unconfirmed;  // looked slower, and fresh rounds have yet to say
   for (CaseComparison& compared : comparison.cases) {
-    if (!is_suspect(compared)) continue;
+    if (!needs_more_rounds(compared)) continue;
     open[compared.name] = &compared;
     if (compared.verdict == Verdict::slower) {
       compared.reason = "not measured again";
@@ -134,9 +142,10 @@ void settle_suspects(Comparison& comparison, const AbPlan& plan, Alternation& al
   comparison.procedure +=
       fmt::format(", then {} for {} more", count_of(suspects, "suspect case"), rounds);
   if (!unconfirmed.empty()) {
-    comparison.obstacle = alternation.out_of_time()
-                              ? "the time budget ended before a likely slowdown could be confirmed"
-                              : "a likely slowdown could not be measured again";
+    comparison.obstacles[Cause::out_of_time] =
+        alternation.out_of_time()
+            ? "the time budget ended before a likely slowdown could be confirmed. Raise --budget"
+            : "a likely slowdown could not be measured again. Run `warpgauge ab` again";
   }
 }
 
@@ -151,6 +160,8 @@ AbResult run_ab(const AbPlan& plan, CompareOptions options) {
   comparison.procedure =
       fmt::format("The {} took turns for {}", plan.of_drivers ? "drivers" : "builds",
                   count_of(sweep.rounds, "round"));
+  comparison.remedies.looks_slower =
+      "Run `warpgauge ab` again, with more --rounds and a larger --budget";
   settle_suspects(comparison, plan, alternation, options);
 
   if (alternation.out_of_time()) {
@@ -158,8 +169,9 @@ AbResult run_ab(const AbPlan& plan, CompareOptions options) {
         "The time budget of {:g} s ended the measuring. Raise --budget, or select fewer cases.",
         plan.budget_seconds));
     if (sweep.rounds < least_ab_rounds) {
-      comparison.obstacle = fmt::format("the time budget allowed {}, and a verdict needs {}",
-                                        count_of(sweep.rounds, "round"), least_ab_rounds);
+      comparison.obstacles[Cause::out_of_time] =
+          fmt::format("the time budget allowed {}, and a verdict needs {}. Raise --budget",
+                      count_of(sweep.rounds, "round"), least_ab_rounds);
     }
   }
   draw_conclusions(comparison);

@@ -119,6 +119,22 @@ TEST_F(Ab, ASlowdownThatDoesNotRepeatIsNotBlamed) {
   EXPECT_LT(gate.turns.at(10).only.size(), 84U);
 }
 
+TEST_F(Ab, ASlowdownOfSomeProcessesIsMeasuredUntilItIsShown) {
+  for (const auto& [slow, factor] : {std::pair{2U, 1.4}, {1U, 10.0}, {1U, 3.0}, {3U, 1.1}}) {
+    SimulatedGate gate{[slow = slow, factor = factor](const CaseId& id, const AbTurn& turn) {
+      return slower_sum(large, turn.round % 5 < slow ? factor : 1)(id, turn);
+    }};
+    EXPECT_EQ(gate.run(random).comparison.exit_code, ExitCode::regression) << slow << " " << factor;
+  }
+}
+
+TEST_F(Ab, OneOddProcessIsMeasuredAgainAndPasses) {
+  SimulatedGate gate{
+      [](const CaseId& /*id*/, const AbTurn& turn) { return turn.round == 2 ? 10 : 1; }};
+  EXPECT_EQ(gate.run(random).comparison.exit_code, ExitCode::fine);
+  EXPECT_GE(gate.turns.size(), 30U);
+}
+
 TEST_F(Ab, OnlyDriversHaveEverySuspectSettled) {
   const auto plain_and_slight = [](const CaseId& id, const AbTurn& turn) {
     const double slight = turn.round == 5 || turn.round == 6 ? 1 : 1.05;
@@ -150,7 +166,7 @@ TEST_F(Ab, TheBudgetNeverTurnsASlowdownIntoAPass) {
     SimulatedGate gate{slower_sum(large, 1.5), budget};
     const Comparison comparison = gate.run(random).comparison;
     EXPECT_EQ(comparison.exit_code, ExitCode::no_verdict) << budget;
-    EXPECT_THAT(comparison.obstacle, HasSubstr("time budget"));
+    EXPECT_THAT(comparison.obstacles.at(Cause::out_of_time), HasSubstr("time budget"));
     EXPECT_LE(static_cast<double>(gate.turns.size()), budget);
   }
 }

@@ -25,9 +25,12 @@ Selection base_cases(const Worker& worker, const RunOptions& options) {
   return worker.select(sweep, options.device.backend);
 }
 
-std::string label_of(const Contender& side) {
-  if (side.worker.empty()) return side.driver.value_or("the installed driver");
-  return side.driver ? side.worker + " on " + *side.driver : side.worker;
+std::string label_of(const Contender& side, bool anonymous) {
+  const auto shown = [&](const std::string& path) {
+    return anonymous ? without_folders(path) : path;
+  };
+  if (side.worker.empty()) return side.driver ? shown(*side.driver) : "the installed driver";
+  return side.driver ? shown(side.worker) + " on " + shown(*side.driver) : shown(side.worker);
 }
 
 // A build, and what it has measured.
@@ -104,8 +107,8 @@ AbResult measure_builds(const Contender& base_side, const Contender& new_side,
     next.record(failure);
   start = std::chrono::steady_clock::now();  // the wait and the ordeals cost no budget
   AbResult result =
-      run_ab({.base_label = label_of(base_side),
-              .new_label = label_of(new_side),
+      run_ab({.base_label = label_of(base_side, options.anonymize),
+              .new_label = label_of(new_side, options.anonymize),
               .of_drivers = base_side.driver || new_side.driver,
               .rounds = options.rounds,
               .seed = options.seed,

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "analyze/standing.hpp"
+#include "analyze/health/health.hpp"
 #include "base/console.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
@@ -49,6 +49,21 @@ Report measure_sum(const Worker& worker, const Target& target, const RunOptions&
   return session.finished_report();
 }
 
+// From a report of large, cold sums, the largest last.
+HealthCheck check_sum(const Report& report) {
+  const auto failed = std::ranges::find_if(report.cases, is_failure, &CaseResult::status);
+  const CaseResult& result = failed != report.cases.end() ? *failed : report.cases.back();
+  const std::optional<CaseFigures> figures =
+      case_figures(result, report.device, run_figures(report));
+  if (!figures || !figures->gb_per_s) {
+    return {"sum", Health::problem,
+            fmt::format("{}: {}. {}", result.name, name_of(result.status), result.reason)};
+  }
+  return {"sum", Health::ok,
+          fmt::format("A validated sum of {} reads {:.0f} GB/s.",
+                      format_bytes(result.bytes_moved.value_or(0)), *figures->gb_per_s)};
+}
+
 HealthCheck check_device(const Target& target) {
   const auto& [device, software, problem, timer_problem] = target.entry;
   if (!problem.empty())
@@ -72,9 +87,9 @@ ExitCode examine(const Worker& worker, const Target& target, const RunOptions& o
   const Status status = report.cases[0].status;
   if (status != Status::not_run) {
     checks.push_back(check_timer(target, report));
-    std::ranges::copy(check_conditions(report), std::back_inserter(checks));
+    std::ranges::copy(check_setup(report), std::back_inserter(checks));
   }
-  checks.push_back(check_bandwidth(report));
+  checks.push_back(check_sum(report));
   return status == Status::not_run ? ExitCode::no_gpu : exit_code_of(report);
 }
 
@@ -97,9 +112,14 @@ Diagnosis diagnose(const std::string& worker_path, const std::string& device,
     checks.push_back({"device", Health::problem, join(split(error.what(), '\n'), " ")});
     code = error.code();
   }
-  for (const Standing& standing :
-       standings_of(mapped(reports, [](const Report& each) { return &each; })))
-    checks.push_back(check_standing(standing));
+  const Side measured{"", mapped(reports, [](const Report& each) { return &each; })};
+  for (const GpuHealth& gpu : judge_health(measured, {installed_references()}).gpus) {
+    for (HealthCheck check : gpu.checks) {
+      if (check.topic == "results" || check.health == Health::unknown) continue;  // the sum tells
+      if (reports.size() > 1) check.text.insert(0, gpu.uuid + ": ");
+      checks.push_back(check);
+    }
+  }
   return {checks, code};
 }
 

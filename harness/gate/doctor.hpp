@@ -1,7 +1,7 @@
 // Examines a machine, with one real measurement on each chosen device.
 #pragma once
 
-#include "analyze/health.hpp"
+#include "analyze/health/conditions.hpp"
 #include "base/errors.hpp"
 
 namespace warpgauge::inline gate {

@@ -64,13 +64,15 @@ void conclude(const Trial& trial, const RoundSamples& samples, const Validation&
               const Validation& timed) {
   if (std::string reason = beyond_the_peak(trial.device, trial.result, samples); !reason.empty())
     throw TrialFailure{std::move(reason)};
+  const bool promised = trial.kernel.variant.deterministic;
+  if (promised && (!timed.same_every_launch || timed.hash != before.hash))
+    throw TrialFailure{broken_promise("launch")};
   trial.result.rounds = {samples};
   trial.result.accuracy = Accuracy{
       .error = std::max(before.error, timed.error),
       .bound = std::max(before.bound, timed.bound),
       .result_hash = fmt::format("{:016x}", before.hash),
-      .deterministic = trial.kernel.variant.deterministic && timed.same_every_launch &&
-                       timed.hash == before.hash,
+      .deterministic = promised,
   };
 }
 

@@ -1,11 +1,19 @@
 #include "report/anonymize.hpp"
 
+#include <algorithm>
+#include <filesystem>
+
 #include "base/fingerprint.hpp"
 
 namespace warpgauge::inline report {
 
 std::string anonymous_host(std::string_view host) {
   return "host-" + fingerprint(host).substr(0, 8);
+}
+
+std::string without_folders(const std::string& path) {
+  const std::filesystem::path whole(path);
+  return (whole.has_filename() ? whole : whole.parent_path()).filename().string();
 }
 
 void anonymize(Report& report) {
@@ -21,6 +29,11 @@ void anonymize(Report& report) {
   if (device != report.options.end() && device->second.size() > 3) {
     device->second = report.device.uuid;
   }
+}
+
+void anonymize_alike(const std::vector<Report*>& reports) {
+  if (std::ranges::none_of(reports, &Report::anonymized)) return;
+  for (Report* report : reports) anonymize(*report);
 }
 
 }  // namespace warpgauge::inline report

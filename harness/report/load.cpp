@@ -8,6 +8,7 @@
 #include <set>
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/input/encoding.hpp"
 #include "base/json/file.hpp"
 #include "base/json/parse.hpp"
 #include "base/parallel.hpp"
@@ -30,10 +31,21 @@ std::optional<Source> source_of(const Json& json) {
   return json.contains("devices") ? Source::nvbench : Source::google_benchmark;
 }
 
-// What `compare` itself writes.
+// What warpgauge itself writes, other than a report.
 bool is_verdict(const Json& json) {
   const std::string format = importing::text_or_empty(json, "format");
-  return format.starts_with("warpgauge-comparison") || format == "warpgauge-fleet";
+  return format.starts_with("warpgauge-") && format != report_format &&
+         json.contains("format_version") && !format.starts_with("warpgauge-history");
+}
+
+// A schema, a policy or a sweep, which people keep beside their reports.
+bool is_companion(std::string_view bytes) {
+  const Json json = Json::parse(bytes, nullptr, /*allow_exceptions=*/false);
+  const auto has = [&](const char* key) { return json.contains(key); };
+  return !std::ranges::any_of(std::array{"cases", "benchmarks", "context", "format"}, has) &&
+         std::ranges::any_of(std::array{"$schema", "threshold_percent", "thresholds", "mutes",
+                                        "preset", "ops", "sizes", "variants"},
+                             has);
 }
 
 // The next '{' that is followed by a key.
@@ -172,8 +184,12 @@ std::vector<LoadedReport> load_reports(const fs::path& file_or_directory) {
   const std::vector<fs::path> paths = json_files_below(file_or_directory);
   std::vector<std::optional<Report>> parsed(paths.size());
   const auto parse = [&](std::size_t index) {
-    parsed[index] =
-        parse_unless_verdict(paths[index], read_file(paths[index], json_file_limit_bytes));
+    const std::string bytes = read_file(paths[index], json_file_limit_bytes);
+    try {
+      parsed[index] = parse_unless_verdict(paths[index], bytes);
+    } catch (const InputError&) {
+      if (!is_companion(to_utf8(bytes))) throw;
+    }
   };
   for_each_index(paths.size(), parse, few_threads);
   std::vector<LoadedReport> reports;
@@ -186,6 +202,13 @@ std::vector<LoadedReport> load_reports(const fs::path& file_or_directory) {
   if (reports.empty()) {
     throw InputError(printable(file_or_directory.string()) + " holds no report, only verdicts");
   }
+  return reports;
+}
+
+std::vector<LoadedReport> load_reports(const std::vector<std::string>& sources) {
+  std::vector<LoadedReport> reports;
+  for (const std::string& source : sources)
+    std::ranges::move(load_reports(fs::path(source)), std::back_inserter(reports));
   return reports;
 }
 

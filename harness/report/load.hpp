@@ -22,8 +22,11 @@ Report load_report(const std::filesystem::path& path);
 Report parse_report(const std::filesystem::path& path, std::string_view bytes);
 
 // A file, or every *.json file in and below a directory, sorted by path. Names that start with a
-// dot are passed over, and so are verdicts. The result is never empty, and one unreadable file
-// fails the whole.
+// dot are passed over, and so are verdicts, schemas, policies and sweeps. The result is never
+// empty, and one unreadable file fails the whole.
 std::vector<LoadedReport> load_reports(const std::filesystem::path& file_or_directory);
+
+// Of each in turn.
+std::vector<LoadedReport> load_reports(const std::vector<std::string>& sources);
 
 }  // namespace warpgauge::inline report

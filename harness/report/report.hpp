@@ -107,6 +107,13 @@ struct Accuracy {
   bool deterministic = false;  // the kernel promises, and has shown, the same bits on every launch
 };
 
+// Why a kernel is wrong whose bits differ from one "launch", "process" or "run" to the next.
+inline std::string broken_promise(const std::string& between) {
+  return "It promises to be deterministic, but gave other bits for the same input in another " +
+         between +
+         ". Add in a fixed order, with no floating-point atomics, or drop `deterministic`.";
+}
+
 // The samples that one worker process took of one case.
 struct RoundSamples {
   std::uint64_t round = 0;

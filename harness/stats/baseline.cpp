@@ -17,6 +17,12 @@ constexpr double most_borrowed = 5;
 // A case with this many times their variance is not like them.
 constexpr double unlike_variance = 25;
 
+// Kernels with two speeds may use up this share of the false alarms.
+constexpr double share_for_two_speeds = 0.6;
+
+// An unseen gap between two speeds may be this much wider than one that was seen.
+constexpr double gap_margin = 1.15;
+
 // The range of times that fall into two tight groups; otherwise 0.
 double gap_between_modes(std::vector<double> times_us) {
   std::ranges::sort(times_us);
@@ -35,6 +41,20 @@ std::vector<Baseline*> sorted_by_time(std::span<Baseline> baselines) {
   return by_time;
 }
 
+// From the faster half of each case's processes, which odd ones do not reach. It takes many cases
+// to tell a busy machine from a noisy kernel.
+double machine_scatter(std::span<const Observations> cases) {
+  constexpr std::size_t least_cases = 10;
+  constexpr double quartiles_to_tail = 3;  // two standard deviations
+  if (cases.size() < least_cases) return 0;
+  const double to_quartile = median(mapped(cases, [](const Observations& each) {
+    std::vector<double> times_us = each.base_us;
+    std::ranges::sort(times_us);
+    return std::log(median(times_us) / times_us[times_us.size() / 4]);
+  }));
+  return std::min(quartiles_to_tail * to_quartile, clear_slowdown);
+}
+
 }  // namespace
 
 Baseline baseline_of(const std::vector<double>& times_us, const Allowance& allowance) {
@@ -47,6 +67,7 @@ Baseline baseline_of(const std::vector<double>& times_us, const Allowance& allow
   return {time_us,
           mean(logs),
           1 / count,
+          slow_end(times_us),
           count < 5 ? 0 : std::ranges::max(usual_us),
           {std::max(variance(logs), least_variance), count - 1},
           allowance.error_at(time_us)};
@@ -79,9 +100,11 @@ void borrow_noise(std::span<Baseline> baselines) {
 }
 
 std::vector<Baseline> baselines_of(std::span<const Observations> cases, double rate) {
-  std::vector<Baseline> baselines = mapped(cases, [](const Observations& each) {
+  const double scatter = machine_scatter(cases);
+  std::vector<Baseline> baselines = mapped(cases, [&](const Observations& each) {
     Baseline baseline = baseline_of(each.base_us, each.allowance);
     baseline.excused_us = each.excused_us;
+    baseline.scatter = scatter;
     return baseline;
   });
   borrow_noise(baselines);
@@ -100,9 +123,10 @@ std::vector<Baseline> baselines_of(std::span<const Observations> cases, double r
       if (gap > 0) gaps.insert(std::ranges::upper_bound(gaps, gap, std::greater()), gap);
     }
     const Observations& own = cases[*each - baselines.data()];
-    const double room = 0.6 * rate * std::exp2(own.base_us.size() + own.new_us.size());
+    const double room =
+        share_for_two_speeds * rate * std::exp2(own.base_us.size() + own.new_us.size());
     if (room < static_cast<double>(gaps.size()))
-      (*each)->mode_gap = 1.15 * gaps[static_cast<std::size_t>(room)];
+      (*each)->mode_gap = gap_margin * gaps[static_cast<std::size_t>(room)];
   }
   return baselines;
 }

@@ -59,33 +59,51 @@ Estimate coarse_test(const Baseline& base, double shift, double caution = 1) {
           caution * std::hypot(2 * std::sqrt(seen), base.hidden_error, single_process_allowance)};
 }
 
-// The evidence that the times have moved in `direction`, 1 or -1, if there is enough.
-std::optional<Estimate> evidence(const Baseline& base, const std::vector<double>& new_us,
-                                 double direction, double threshold, double rate) {
+// What a change of timer can add to a shift in `direction`, 1 or -1.
+double excused_shift(const Baseline& base, double direction) {
   const double excused_us = direction > 0 ? base.excused_us.high : base.excused_us.low;
-  if (base.time_us + excused_us <= 0) return std::nullopt;
-  const double excused = std::log1p(excused_us / base.time_us);
-  const double shift = direction * (std::log(median(new_us) / base.time_us) - excused);
-  if (shift < threshold) return std::nullopt;
-  const auto shifts =
-      mapped(new_us, [&](double us) { return direction * (std::log(us) - base.level - excused); });
-  const Estimate fine = capped_t_test(base, shifts, rate);
-  if (fine.least(rate) > share_to_clear * threshold && shift > base.mode_gap) return fine;
-  const Estimate coarse = coarse_test(base, shift);
-  return coarse.least(rate) > 0 ? std::optional(coarse) : std::nullopt;
+  return direction * std::log1p(std::max(excused_us / base.time_us, -1.0));
 }
 
-// The cases that need five observations a side: all are far slower, or two in five are.
-std::optional<Estimate> gross_evidence(const Baseline& base, const std::vector<double>& sorted_us,
-                                       double threshold, double rate) {
-  if (base.slowest_us == 0 || sorted_us.size() < 5) return std::nullopt;
-  const double slowest_us = base.slowest_us + std::max(base.excused_us.high, 0.0);
-  const auto matters = [&](double us) { return std::log(us / base.time_us) >= threshold; };
-  if (sorted_us.front() * (1 + 1e-9) >= plain_ratio * slowest_us && matters(median(sorted_us)))
-    return Estimate{std::log(sorted_us.front() / slowest_us)};
-  const double slow_us = sorted_us[sorted_us.size() * 3 / 5];
-  const Estimate some = coarse_test(base, std::log(slow_us / slowest_us), 2);
-  return matters(slow_us) && some.least(rate) > 0 ? std::optional(some) : std::nullopt;
+// The evidence that the times have moved in `direction`, if there is enough.
+std::optional<Estimate> evidence(const Baseline& base, const std::vector<double>& sorted_us,
+                                 double direction, double threshold, double rate) {
+  const auto shift_of = [&](double us, double level) {
+    return direction * (std::log(us) - level) - excused_shift(base, direction);
+  };
+  const std::vector<double> tested_us =
+      base.run_weight > 0 ? std::vector{median(sorted_us)} : sorted_us;
+  const auto shifts = mapped(tested_us, [&](double us) { return shift_of(us, base.level); });
+  const double middle = shift_of(median(sorted_us), std::log(base.time_us));
+  double size = middle;
+  if (direction > 0 && shifts.size() > 3) {
+    // The median hides a slow minority, and the mean shows it. The slowest counts as the next.
+    const double lone = (shifts.back() - shifts.end()[-2]) / static_cast<double>(shifts.size());
+    size = std::max(size, mean(shifts) - lone);
+  }
+  if (size >= threshold && size > base.mode_gap) {
+    const Estimate fine = capped_t_test(base, shifts, rate);
+    if (fine.least(rate) > share_to_clear * threshold) return fine;
+  }
+  const Estimate coarse = coarse_test(base, middle);
+  if (middle >= threshold && coarse.least(rate) > 0) return coarse;
+  if (direction < 0 || base.slowest_us == 0 || sorted_us.size() < 5) return std::nullopt;
+
+  // The slow end rests on few observations, so it needs twice the margin.
+  const Estimate some =
+      coarse_test(base, shift_of(slow_end(sorted_us), std::log(base.slow_end_us)), 2);
+  if (some.shift >= threshold && some.least(rate) > 0) return some;
+  const double separation = shift_of(sorted_us.front() * (1 + 1e-9), std::log(base.slowest_us));
+  if (middle >= threshold && separation >= std::log(plain_ratio)) return Estimate{separation};
+  return std::nullopt;
+}
+
+Interval looks_of(const Baseline& base, const Change& change, double threshold) {
+  const double bar =
+      std::log1p(std::max(clear_slowdown, threshold)) + base.hidden_error + base.scatter;
+  const auto [better, worse] = std::minmax(change.ratio, change.slow_end_ratio);
+  return {(std::log(better) + excused_shift(base, -1)) / bar,
+          (std::log(worse) - excused_shift(base, 1)) / bar};
 }
 
 }  // namespace
@@ -115,24 +133,30 @@ Change judge(const Baseline& base, std::vector<double> new_us, double threshold,
       .ratio = median(new_us) / base.time_us,
       .interval = {std::exp(whole.shift - margin), std::exp(whole.shift + margin)},
       .detectable = std::expm1(std::max(std::min(needed, coarse.margin(rate)), least_shift)),
-      .base_us = base.time_us};
+      .base_us = base.time_us,
+      .slow_end_ratio = slow_end(new_us) / base.slow_end_us,
+      .mean_ratio = mean(new_us) / base.time_us,
+      .observations = new_us.size()};
+  change.looks = looks_of(base, change, threshold);
+  // A run is tested by its median, but its interval must not hide its slow rounds.
+  if (base.run_weight > 0 && change.looks.high >= 1)
+    change.interval.high = std::max(change.interval.high, change.slow_end_ratio);
 
-  std::optional<Estimate> found = evidence(base, tested_us, 1, least_shift, rate);
-  if (!found && (found = gross_evidence(base, new_us, least_shift, rate))) {
-    change.uneven = change.ratio < std::exp(found->shift);
-    if (change.uneven) change.ratio = new_us[new_us.size() * 3 / 5] / base.time_us;
-  }
+  std::optional<Estimate> found = evidence(base, new_us, 1, least_shift, rate);
   if (found) {
     change.verdict = Verdict::slower;
+    change.uneven = change.ratio < 1 + threshold || 2 * std::log(change.ratio) < found->shift;
+    if (change.uneven) change.ratio = std::max(change.ratio, slow_end(new_us) / base.time_us);
     change.interval.low = std::max(change.interval.low, std::exp(found->least(interval_rate)));
-  } else if ((found = evidence(base, tested_us, -1, least_shift, rate))) {
+  } else if (change.looks.high < 1 && (found = evidence(base, new_us, -1, least_shift, rate))) {
     change.verdict = Verdict::faster;
     change.interval.high = std::min(change.interval.high, std::exp(-found->least(interval_rate)));
   }
   change.interval = {std::min(change.interval.low, change.ratio),
                      std::max(change.interval.high, change.ratio)};
+  change.at_most = change.interval.high - base.excused_us.low / base.time_us;
   const bool within = std::max(change.interval.high, 1 / change.interval.low) < 1 + threshold;
-  if (!found && within && base.excused_us.low == base.excused_us.high)
+  if (!found && within && change.looks.high < 1 && base.excused_us.low == base.excused_us.high)
     change.verdict = Verdict::same;
   return change;
 }

@@ -51,6 +51,13 @@ std::vector<double> without_outlier(std::vector<double> values) {
   return values;
 }
 
+double slow_end(std::vector<double> values) {
+  if (values.size() < 4) return median(std::move(values));
+  std::ranges::sort(values, std::greater());
+  values[0] = values[1];
+  return geometric_mean(std::span(values).first((2 * values.size() + 2) / 5));
+}
+
 double interpolated_median(const std::vector<double>& values, double widest_step) {
   // How many more values lie below this one than above it. The result is where that reaches zero.
   const auto lead = [&](double pivot) {

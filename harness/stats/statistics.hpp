@@ -1,6 +1,8 @@
 // Descriptive statistics. Each needs at least one value.
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -21,12 +23,24 @@ double median(std::vector<double> values);
 
 double geometric_mean(std::span<const double> values);
 
+// The value that most have; of two that tie, the larger.
+template <typename Value>
+Value most_common(const std::vector<Value>& values) {
+  std::map<Value, std::size_t, std::greater<>> counts;
+  for (const Value& value : values) ++counts[value];
+  return std::ranges::max_element(counts, {}, [](auto& each) { return each.second; })->first;
+}
+
 // A disturbed process is far from all the others. If one of four or more positive values is, it
 // becomes the nearest of the rest.
 std::vector<double> without_outlier(std::vector<double> values);
 
 // Further than the two speeds of any kernel on record.
 inline constexpr double outlier_ratio = 1.2;
+
+// The geometric mean of the slowest two fifths, where the very slowest counts as the one after it.
+// Of five values that is the second slowest, and of fewer than four the median.
+double slow_end(std::vector<double> values);
 
 // The median, or nothing if there are no values.
 inline std::optional<double> typical(const std::vector<double>& values) {

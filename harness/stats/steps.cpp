@@ -60,13 +60,36 @@ class Stretches {
   std::vector<Totals> totals_;
 };
 
+// A run is compared with one of this many before it.
+constexpr std::size_t neighbours = 3;
+
+// Times further apart than this are two levels, however often the runs move between them. It is
+// more than the two speeds of any kernel on record, and many times the usual gap to a neighbour.
+double widest_noise(std::span<const double> logs) {
+  std::vector<double> gaps;
+  for (std::size_t at = 1; at < logs.size(); ++at) {
+    double& gap = gaps.emplace_back(INFINITY);
+    for (std::size_t lag = 1; lag <= std::min(at, neighbours); ++lag)
+      gap = std::min(gap, std::abs(logs[at] - logs[at - lag]));
+  }
+  return std::max(std::log(1.15), 10 * typical(gaps).value_or(0));
+}
+
 // Differences between neighbours show the noise whatever the level, and however it drifts. A few
 // that dwarf the rest are steps or accidents, and are left out; more than a few are the noise.
 Noise noise_between(std::span<const double> logs, const Cuts& known_steps, double floor) {
+  constexpr std::size_t recent_runs = 60;
+  const std::size_t first = logs.size() - std::min(logs.size(), recent_runs);
+  const double widest = widest_noise(logs.subspan(first));
   std::vector<double> squares;
-  for (std::size_t at = 1; at < logs.size(); ++at) {
-    if (!std::ranges::binary_search(known_steps, at))
-      squares.push_back(square(logs[at] - logs[at - 1]));
+  for (std::size_t at = first + 1; at < logs.size(); ++at) {
+    for (std::size_t lag = 1; lag <= std::min(at, neighbours); ++lag) {
+      const double difference = logs[at] - logs[at - lag];
+      if (std::abs(difference) > widest) continue;
+      if (lag > 1 || !std::ranges::binary_search(known_steps, at))
+        squares.push_back(square(difference));
+      break;
+    }
   }
   if (squares.empty()) return {square(floor), 0};
   std::ranges::sort(squares);
@@ -125,7 +148,7 @@ void drop_small_cuts(const Stretches& stretches, Cuts& cuts, double least_rise) 
 
 Cuts cuts_of(const Stretches& stretches, const Noise& noise, const StepOptions& options) {
   const double rate = options.false_alarm_rate / static_cast<double>(stretches.size());
-  const Baseline level{.time_us = 1, .weight = 0, .noise = noise};
+  const Baseline level{.time_us = 1, .weight = 0, .slow_end_us = 1, .noise = noise};
   Cuts cuts = best_cuts(stretches, square(std::log1p(judge(level, {1}, 0, rate).detectable)));
   drop_small_cuts(stretches, cuts, std::log1p(options.threshold));
   return cuts;

@@ -26,7 +26,7 @@ struct Level {
 };
 
 struct Steps {
-  Noise noise;  // of one run
+  Noise noise;  // of one run, from the latest sixty
   std::vector<Level> levels;
   std::vector<Step> steps;
   std::vector<std::size_t> odd;  // lone times far from both neighbours

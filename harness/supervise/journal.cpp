@@ -15,10 +15,6 @@
 
 namespace warpgauge::inline supervise {
 
-std::filesystem::path journal_path(const std::filesystem::path& report_path) {
-  return report_path.string() + ".journal";
-}
-
 bool claim_report_name(const std::filesystem::path& report_path) {
   if (std::filesystem::exists(report_path)) return false;
   const Descriptor file(
@@ -72,17 +68,21 @@ std::vector<std::string> resume_conflicts(const Report& started, const Report& n
   return conflicts;
 }
 
-Journal::Journal(std::filesystem::path path, std::uint64_t kept_bytes)
+Journal::Journal(std::filesystem::path path, bool may_create)
     : path_(std::move(path)),
-      file_(::open(path_.c_str(), O_WRONLY | (kept_bytes == 0 ? O_CREAT : 0) | O_APPEND | O_CLOEXEC,
+      file_(::open(path_.c_str(), O_WRONLY | (may_create ? O_CREAT : 0) | O_APPEND | O_CLOEXEC,
                    0666)) {
   const std::string shown = printable(path_.string());
   if (file_ && ::flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw InputError(fmt::format("another run is writing {}. Give each run its own --out.", shown));
   }
-  if (!file_ || ::ftruncate(file_.get(), static_cast<off_t>(kept_bytes)) != 0) {
-    throw InputError(fmt::format("cannot write {}: {}", shown, system_message(errno)));
-  }
+  if (!file_) throw InputError(fmt::format("cannot write {}: {}", shown, system_message(errno)));
+}
+
+void Journal::cut_to(std::uint64_t kept_bytes) {
+  if (::ftruncate(file_.get(), static_cast<off_t>(kept_bytes)) == 0) return;
+  throw InputError(
+      fmt::format("cannot write {}: {}", printable(path_.string()), system_message(errno)));
 }
 
 void Journal::start(const Report& blank) {

@@ -8,10 +8,9 @@
 
 #include "base/files.hpp"
 #include "protocol/protocol.hpp"
+#include "report/save.hpp"
 
 namespace warpgauge::inline supervise {
-
-std::filesystem::path journal_path(const std::filesystem::path& report_path);
 
 // Makes an empty journal for a report that does not exist yet. False if the name is taken.
 bool claim_report_name(const std::filesystem::path& report_path);
@@ -30,9 +29,11 @@ std::vector<std::string> resume_conflicts(const Report& started, const Report& n
 
 class Journal {
  public:
-  // Keeps the file's first `kept_bytes`. Throws InputError if it cannot be written, or if another
-  // run is writing it.
-  Journal(std::filesystem::path path, std::uint64_t kept_bytes);
+  // Throws InputError if it cannot be written, or if another run is writing it.
+  Journal(std::filesystem::path path, bool may_create);
+
+  // Keeps the file's first bytes alone. Throws InputError.
+  void cut_to(std::uint64_t kept_bytes);
 
   // After a failed write nothing more is added, and `problem` says why.
   void start(const Report& blank);

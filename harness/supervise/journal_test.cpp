@@ -16,12 +16,12 @@ constexpr const char* name = "sum/tree/f32/n=8/block=32/cold";
 
 TEST(Journal, WhereverItIsCutTheWholeLinesAreKept) {
   const Sandbox box;
-  Journal journal(box.path("journal"), 0);
+  Journal journal(box.path("journal"), true);
   journal.start(made_up_report({made_up_failure(name, Status::not_run, "two\nlines")}));
   const std::size_t head_bytes = box.read("journal").size();
   journal.add({.result = made_up_case(name, {1.5})});
   const std::string whole = box.read("journal");
-  EXPECT_THROW(Journal(box.path("journal"), 0), InputError) << "a second run took it";
+  EXPECT_THROW(Journal(box.path("journal"), true), InputError) << "a second run took it";
 
   for (const std::size_t length : {head_bytes, head_bytes + 1, whole.size() - 1, whole.size()}) {
     box.write("cut", whole.substr(0, length));

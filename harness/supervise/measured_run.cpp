@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <optional>
@@ -23,13 +24,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void open_journal(std::optional<Journal>& journal, const JournalContent& so_far,
-                  const std::string& out) {
-  const fs::path path = journal_path(out);
+std::string resume_options(const DeviceRun& run, const std::string& out) {
+  return "--resume --out " + shell_word(out) + run.worker_options;
+}
+
+std::optional<Report> report_at(const fs::path& path) {
+  try {
+    return parse_report(path, read_file(path));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+// Under a name of its own, where it can still be resumed. The caller has locked its journal.
+void keep_unfinished_run(const DeviceRun& run, const std::string& out) {
+  const std::string lines = read_file(journal_path(out), UINT64_MAX);
+  if (std::ranges::count(lines, '\n') < 2) return;  // it measured nothing
+  const fs::path spare = spare_name(out);
+  write_file(journal_path(spare), lines);
+  const std::optional<Report> earlier = report_at(out);
+  std::error_code ignored;
+  fs::rename(earlier && !earlier->complete ? out : out + ".partial", spare, ignored);
+  warn(printable(fmt::format("an unfinished run of {} is kept as {}. To finish it, run with {}",
+                             out, spare.string(), resume_options(run, spare))));
+}
+
+void open_journal(std::optional<Journal>& journal, const DeviceRun& run,
+                  const JournalContent& so_far, const std::string& out) {
   const bool is_new = so_far.intact_bytes == 0;
-  const bool replaces = is_new && fs::exists(path) && !fs::is_empty(path);
-  journal.emplace(path, so_far.intact_bytes);
-  if (replaces) warn(fmt::format("starting afresh over an unfinished run of {}.", printable(out)));
+  journal.emplace(journal_path(out), is_new);
+  if (is_new) keep_unfinished_run(run, out);
+  journal->cut_to(so_far.intact_bytes);
   if (!is_new) return;
   journal->start(so_far.blank);
   if (journal->problem().empty()) return;
@@ -39,15 +64,14 @@ void open_journal(std::optional<Journal>& journal, const JournalContent& so_far,
 
 // Measurements are dear, so a report that does not fit where it was asked for goes elsewhere.
 void save(const std::string& out, const Report& report) {
-  const std::string text = report_to_json(report);
   try {
-    write_result(out, text, /*must_arrive=*/true);
+    write_report(out, report);
   } catch (const InputError& error) {
     std::error_code ignored;
     const fs::path spare =
         fs::temp_directory_path(ignored) / fmt::format("warpgauge-rescued-{}.json", ::getpid());
     try {
-      write_file(spare, text);
+      write_file(spare, report_to_json(report));
     } catch (const InputError&) {
       throw error;
     }
@@ -57,23 +81,19 @@ void save(const std::string& out, const Report& report) {
 }
 
 bool holds_complete_report(const fs::path& path) {
-  try {
-    const Report earlier = parse_report(path, read_file(path));
-    return earlier.complete && exit_code_of(earlier) != ExitCode::no_verdict;
-  } catch (const InputError&) {
-    return false;
-  }
+  const std::optional<Report> earlier = report_at(path);
+  return earlier && earlier->complete && exit_code_of(*earlier) != ExitCode::no_verdict;
 }
 
 }  // namespace
 
 ExitCode measure_and_save(const DeviceRun& run, const JournalContent& so_far,
                           const std::string& out) {
-  const auto& [worker, target, options, present] = run;
+  const auto& [worker, target, options, present, worker_options] = run;
   // The journal comes first: it refuses a second run on the same file before that run waits.
   const bool streams = out == "-" || is_stream(out);
   std::optional<Journal> journal;
-  if (!streams) open_journal(journal, so_far, out);
+  if (!streams) open_journal(journal, run, so_far, out);
   const DeviceLock turn(target, inform);
   const auto start = std::chrono::steady_clock::now();
 
@@ -112,7 +132,8 @@ ExitCode measure_and_save(const DeviceRun& run, const JournalContent& so_far,
   const bool is_lesser = !report.complete || exit_code_of(report) == ExitCode::no_verdict;
   const bool set_aside = !streams && is_lesser && holds_complete_report(out);
   save(set_aside ? partial : out, report);
-  if (std::error_code ignored; !streams && !is_lesser) fs::remove(partial, ignored);
+  if (std::error_code ignored; !streams && !is_lesser && !holds_measurements(partial, &report))
+    fs::remove(partial, ignored);
   if (journal && report.complete) journal->remove();
 
   present(report, out == "-" || out == "/dev/stdout");
@@ -123,7 +144,7 @@ ExitCode measure_and_save(const DeviceRun& run, const JournalContent& so_far,
   if (!streams) inform("Report: " + printable(set_aside ? partial : out));
   if (journal && !report.complete) {
     if (!journal->problem().empty()) warn(journal->problem());
-    inform("To finish it, run again with --resume --out " + printable(out));
+    inform(printable("To finish it, run again with " + resume_options(run, out)));
   }
   return interrupt_signal() != 0 ? interrupted_by(interrupt_signal()) : exit_code_of(report);
 }

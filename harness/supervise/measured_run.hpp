@@ -18,6 +18,7 @@ struct DeviceRun {
   const Target& target;
   const RunOptions& options;
   const Present& present;
+  std::string worker_options;  // those that resuming needs again, as they are typed
 };
 
 // `so_far` is a blank report alone for a new run, and a journal's content for a resumed one. `out`

@@ -25,6 +25,11 @@ std::string out_template(const RunRequest& request, bool several_devices) {
                                               : "warpgauge-{driver}-{date}-{time}.json");
 }
 
+std::string worker_options(const RunRequest& request) {
+  return (request.worker.empty() ? "" : " --worker " + shell_word(request.worker)) +
+         (request.driver ? " --driver " + shell_word(*request.driver) : "");
+}
+
 Report report_for(const Worker& worker, const Target& target, const RunOptions& options,
                   const Selection& cases, Timer timer) {
   Report report = blank_report(worker, target, options, cases, timer);
@@ -38,7 +43,7 @@ ExitCode measure_afresh(const DeviceRun& run, Report blank, const std::string& p
     throw_if_interrupted();
     blank.started_at = utc_timestamp_now();
     const std::string out = expand_out_template(pattern, blank);
-    if (out != "-") require_writable(out);
+    require_report_path(out);
     if (pattern.find("{time}") == std::string::npos || claim_report_name(out)) {
       return measure_and_save(run, {std::move(blank)}, out);
     }
@@ -94,7 +99,7 @@ ExitCode start_run(const RunRequest& request) {
   require_ordeals(worker, options);
   const Timer timer = choose_timer(options, targets);
   const auto measure = [&](const Target& target) {
-    return measure_afresh({worker, target, options, request.present},
+    return measure_afresh({worker, target, options, request.present, worker_options(request)},
                           report_for(worker, target, options, cases, timer), pattern);
   };
   if (targets.size() == 1) return measure(targets[0]);
@@ -139,7 +144,8 @@ ExitCode resume_run(const RunRequest& request) {
       break;
     }
     if (now.boot != started.boot) started.boot.clear();
-    return measure_and_save({worker, target, options, request.present}, so_far, out);
+    return measure_and_save({worker, target, options, request.present, worker_options(request)},
+                            so_far, out);
   }
   throw InputError(fmt::format("cannot resume {}: {}. Run again without --resume.", printable(out),
                                join(conflicts, "; ")));

@@ -37,8 +37,11 @@ void merge(CaseResult& kept, const CaseResult& next) {
   kept.rounds.insert(kept.rounds.end(), next.rounds.begin(), next.rounds.end());
   if (!kept.accuracy || !next.accuracy) return;
   kept.accuracy->error = std::max(kept.accuracy->error, next.accuracy->error);
-  kept.accuracy->deterministic = kept.accuracy->deterministic && next.accuracy->deterministic &&
-                                 kept.accuracy->result_hash == next.accuracy->result_hash;
+  kept.accuracy->deterministic &= next.accuracy->deterministic;
+  if (!kept.accuracy->deterministic || kept.accuracy->result_hash == next.accuracy->result_hash)
+    return;
+  kept = identified(
+      {.name = kept.name, .status = Status::wrong_result, .reason = broken_promise("process")});
 }
 
 }  // namespace

@@ -47,4 +47,16 @@ Report replayed_report(std::vector<CaseResult> cases) {
   return report;
 }
 
+void slow_down(Report& report, double factor, std::string_view start,
+               const std::vector<std::size_t>& rounds) {
+  for (CaseResult& result : report.cases) {
+    for (RoundSamples& round : result.rounds) {
+      if (!result.name.starts_with(start) ||
+          (!rounds.empty() && std::ranges::count(rounds, round.round) == 0))
+        continue;
+      for (double& sample_us : round.samples_us) sample_us *= factor;
+    }
+  }
+}
+
 }  // namespace warpgauge::testing

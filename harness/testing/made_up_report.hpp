@@ -20,4 +20,9 @@ Report made_up_report(std::vector<CaseResult> cases);
 // The same for times from a recording, whose GPU was faster than the made-up one.
 Report replayed_report(std::vector<CaseResult> cases);
 
+// Multiplies the times of the cases whose names start so, in those rounds, or in all if none is
+// given.
+void slow_down(Report& report, double factor, std::string_view start = "",
+               const std::vector<std::size_t>& rounds = {});
+
 }  // namespace warpgauge::testing

@@ -6,8 +6,12 @@
 #include <sstream>
 
 #include "base/files.hpp"
+#include "base/mapped.hpp"
 #include "base/text.hpp"
 #include "plan/case_id.hpp"
+#include "report/figures.hpp"
+#include "report/load.hpp"
+#include "testing/made_up_report.hpp"
 #include "testing/sandbox.hpp"
 
 namespace warpgauge::testing {
@@ -45,6 +49,42 @@ const Recording& quick_recording() {
 Recording kernel_timer_recording(const std::string& name) {
   return parse_recording(
       read_file(source_dir() / ("harness/testing/data/kernel-timer-" + name + ".txt")));
+}
+
+Recording recording_of(const std::vector<std::string>& files) {
+  Recording recording;
+  for (const std::string& file : files) {
+    const Report report = load_report(source_dir() / "results" / file);
+    recording.resize(report.cases.size());
+    for (std::size_t at = 0; at < recording.size(); ++at) {
+      const CaseResult& result = report.cases[at];
+      recording[at].name = result.name;
+      recording[at].size = result.id.value_or(CaseId{}).size;
+      std::ranges::copy(observations_us(result, report),
+                        std::back_inserter(recording[at].process_us));
+    }
+  }
+  return recording;
+}
+
+Report replay(const Recording& recording, std::span<const std::size_t> processes, Timer timer) {
+  Report report = replayed_report(mapped(recording, [&](const NoiseSeries& series) {
+    return made_up_case(series.name,
+                        mapped(processes, [&](std::size_t at) { return series.process_us[at]; }));
+  }));
+  report.timer = timer;
+  return report;
+}
+
+Report replay(const Recording& recording, Random& random, Timer timer, std::size_t rounds) {
+  const auto order = shuffled_indices(recording[0].process_us.size(), random);
+  return replay(recording, std::span(order).first(rounds), timer);
+}
+
+std::pair<Report, Report> replay_pair(const Recording& recording, Random& random, Timer timer) {
+  const auto order = shuffled_indices(recording[0].process_us.size(), random);
+  return {replay(recording, std::span(order).first(5), timer),
+          replay(recording, std::span(order).subspan(5, 5), timer)};
 }
 
 std::vector<std::size_t> shuffled_indices(std::size_t count, Random& random) {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/random.hpp"
+#include "report/report.hpp"
 
 namespace warpgauge::testing {
 
@@ -28,6 +30,18 @@ const Recording& quick_recording();
 // "quick-3" in 15, and "default-2" in 10. The verdict's constants were chosen on the first card
 // alone.
 Recording kernel_timer_recording(const std::string& name);
+
+// The rounds of these reports in results/, which are of one build on one card.
+Recording recording_of(const std::vector<std::string>& files);
+
+// A simulated run whose rounds are these processes of the recording.
+Report replay(const Recording& recording, std::span<const std::size_t> processes, Timer timer);
+
+// The same with `rounds` different ones, at random.
+Report replay(const Recording& recording, Random& random, Timer timer, std::size_t rounds = 5);
+
+// Two runs of five rounds, with no process in common.
+std::pair<Report, Report> replay_pair(const Recording& recording, Random& random, Timer timer);
 
 // 0 to count - 1, shuffled.
 std::vector<std::size_t> shuffled_indices(std::size_t count, Random& random);

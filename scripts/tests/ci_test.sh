@@ -83,6 +83,7 @@ test_history_gathers_runs_on_its_own_branch() {
   set_flaw none
   # The first push loses a race: the hook refuses it once.
   stand_in author/.git/hooks/pre-receive '[ -e raced ] || { touch raced; exit 1; }'
+  export WARPGAUGE_HOST=secret-host
   expect_exit 0 run_ci history
   set_flaw wrong
   expect_exit 3 run_ci history
@@ -93,10 +94,20 @@ test_history_gathers_runs_on_its_own_branch() {
   [[ $(git -C history rev-list --count HEAD) == 2 ]] || fail "expected a commit for each run"
   expect_exit 0 warpgauge history show history
   expect_text output "2 runs"
+  ! grep -rq -e secret-host -e "$PWD" --exclude-dir .git history results || fail "a name has leaked"
   for revision in main main^; do
     grep -rq --exclude-dir .git "$(git -C author rev-parse "$revision")" history ||
       fail "the run of $revision is not in the history"
   done
+}
+
+test_a_lost_case_fails_the_history_job_until_it_is_allowed() { # long
+  make_repository
+  set_flaw none
+  local options="--ops axpy --types f32 --cache hot --threshold 1000 --sizes 4097"
+  WARPGAUGE_CI_OPTIONS="$options,5000" expect_exit 0 run_ci history
+  for _ in 1 2; do WARPGAUGE_CI_OPTIONS=$options expect_exit 4 run_ci history; done
+  WARPGAUGE_CI_OPTIONS="$options --allow-missing" expect_exit 0 run_ci history
 }
 
 test_a_code_branch_is_no_history_even_in_a_shallow_clone() {

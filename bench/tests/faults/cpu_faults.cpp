@@ -2,7 +2,9 @@
 // in the working directory.
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -98,6 +100,37 @@ const Faulty wrong_in_a_later_round("sum", "wrong_in_a_later_round", [](const Ca
   sum(call);
   if (!is_first_process) ++*call.output<std::int64_t>();
 });
+
+// Both are within the error bound, in one of two ways.
+void add_up_unsteadily(const Call& call, bool nudged) {
+  const float* const values = call.input<float>(0);
+  const auto total = static_cast<float>(std::accumulate(values, values + call.problem.size, 0.0));
+  const bool is_exact = std::all_of(values, values + call.problem.size, [](float value) {
+    return value * 1024 == std::round(value * 1024);
+  });
+  *call.output<float>() = nudged && !is_exact ? std::nextafter(total, 0.0F) : total;
+}
+
+const bool promise_breakers = [] {
+  const auto add = [](const char* name, void (*enqueue)(const Call&)) {
+    registered_kernels().push_back(
+        {{.operation = "sum", .name = name, .block = BlockChoice::variant, .deterministic = true},
+         Backend::cpu,
+         Type::f32,
+         no_plan,
+         nullptr,
+         enqueue});
+  };
+  add("varies_by_launch", [](const Call& call) {
+    static int launches = 0;
+    add_up_unsteadily(call, ++launches % 3 == 0);
+  });
+  add("varies_by_process", [](const Call& call) {
+    static const bool is_first_process = std::filesystem::create_directory("has-varied");
+    add_up_unsteadily(call, is_first_process);
+  });
+  return true;
+}();
 
 // After this one, no worker starts.
 const Faulty breaks_the_device("sum", "breaks_the_device", [](const Call& /*call*/) {

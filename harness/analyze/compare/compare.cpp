@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <boost/range/algorithm_ext/push_back.hpp>
 
+#include "analyze/compare/constant_slowdown.hpp"
 #include "analyze/compare/environment.hpp"
 #include "analyze/compare/findings.hpp"
-#include "analyze/compare/groups.hpp"
+#include "analyze/compare/overall.hpp"
 #include "analyze/compare/pairing.hpp"
-#include "analyze/compare/shared_costs.hpp"
+#include "analyze/compare/round_overheads.hpp"
 #include "base/text.hpp"
 
 namespace warpgauge::inline analyze {
@@ -49,13 +50,15 @@ Comparison describe_context(const Side& base, const Side& next, const CompareOpt
     const StatedAllowance stated = allowance_between(base, next);
     comparison.allowance = stated.allowance;
     comparison.allowance_reason = stated.reason;
+    require_finished(comparison, base, "base");
+    require_finished(comparison, next, "new");
     if (const auto warning = confounding_warning(comparison.differences)) {
       comparison.warnings.push_back(*warning);
     }
   }
   boost::push_back(comparison.warnings, side_warnings(base, "base"));
   boost::push_back(comparison.warnings, side_warnings(next, "new"));
-  comparison.shared_costs = shared_costs(base, next, comparison, options);
+  comparison.round_overheads = round_overheads(base, next, comparison, options);
   return comparison;
 }
 
@@ -63,7 +66,7 @@ void apply_change(CaseComparison& compared, const Change& change) {
   compared.change = change;
   compared.verdict = change.verdict;
   compared.base_us = change.base_us;
-  if (change.uneven) compared.reason = compared.cause = "in two of five processes or more";
+  if (change.uneven) compared.reason = compared.cause = "in some of the processes";
 }
 
 Comparison compare_cases(const Side& base, const Side& next, const CompareOptions& options) {
@@ -76,12 +79,12 @@ Comparison compare_cases(const Side& base, const Side& next, const CompareOption
     if (has_both_times(compared)) timed.push_back(&compared);
   }
   for (Observations& times : paired.times) times.allowance = times.allowance + comparison.allowance;
-  const double group_rate = group_share * options.false_alarm_rate;
+  const double group_rate = short_cases_share * options.false_alarm_rate;
   const std::vector<Change> changes =
       judge_changes(paired.times, options.false_alarm_rate - group_rate);
   for (std::size_t index = 0; index < timed.size(); ++index)
     apply_change(*timed[index], changes[index]);
-  judge_groups(timed, paired.times, group_rate);
+  judge_short_cases(timed, paired.times, group_rate);
 
   if (const auto warning = weak_evidence_warning(paired.times))
     comparison.warnings.push_back(*warning);

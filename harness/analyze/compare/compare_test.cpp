@@ -236,8 +236,8 @@ TEST(Environment, ALaunchCostIsShownAndDecidesOnlyOnTheSameGpu) {
   EXPECT_EQ(compared(base, next).exit_code, ExitCode::regression);
   next.device.uuid += "-another";
   const Comparison comparison = compared(base, next);
-  ASSERT_EQ(comparison.shared_costs.size(), 1U);
-  EXPECT_NEAR(comparison.shared_costs[0].change.ratio, 2, 0.01);
+  ASSERT_EQ(comparison.round_overheads.size(), 1U);
+  EXPECT_NEAR(comparison.round_overheads[0].change.ratio, 2, 0.01);
   EXPECT_EQ(comparison.exit_code, ExitCode::fine);
 }
 

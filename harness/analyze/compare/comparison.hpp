@@ -46,6 +46,7 @@ struct CaseComparison {
   std::string cause;            // the same without the case's own details, for grouping
   std::string muted;            // the policy's reason and date, when a mute covers the case
   bool lacks_evidence = false;  // both sides name it, and it is not unsupported on both
+  bool unreal = false;          // it ran, but a time cannot be real
   bool bits_changed = false;    // a deterministic kernel gave other bits for the same input
 };
 
@@ -64,6 +65,50 @@ inline bool is_across_timers(const std::vector<EnvironmentDifference>& differenc
 inline bool is_open(const CaseComparison& compared) {
   return compared.verdict == Verdict::undecided && compared.muted.empty();
 }
+
+inline bool looks_worse(const CaseComparison& compared) {
+  return is_open(compared) && compared.change->looks.high >= 1;
+}
+
+// What a suspect shows: the change of its slow rounds where they stand out, or else of its median.
+inline double suspected_ratio(const Change& change) {
+  return change.looks.high >= 1 ? std::max(change.ratio, change.slow_end_ratio) : change.ratio;
+}
+
+inline bool is_suspect(const CaseComparison& compared) {
+  return is_open(compared) && suspected_ratio(*compared.change) >= 1 + compared.threshold;
+}
+
+// Why there can be no verdict. Where several apply, the first one here leads.
+enum class Cause : std::uint8_t {
+  out_of_time,
+  unfinished,
+  unreal_times,
+  incomparable,
+  missing,
+  short_history,
+  looks_slower,
+  strict,
+};
+
+constexpr auto names(Cause /*tag*/) {
+  return std::to_array<std::string_view>({"out_of_time", "unfinished", "unreal_times",
+                                          "incomparable", "missing", "short_history",
+                                          "looks_slower", "strict"});
+}
+
+// What to do about the obstacles whose remedy depends on the command.
+struct Remedies {
+  std::string looks_slower =
+      "Measure both sides again with `--rounds 15`, or in turns with `warpgauge ab`";
+  std::string missing = "To judge the rest, add --allow-missing";
+};
+
+// What a pass rules out: apart from the noisy ones, no case is more than this much slower.
+struct RuledOut {
+  double slowdown = 0;  // 0.03 is 3%
+  std::uint64_t noisy_cases = 0;
+};
 
 // The cases of one kernel that share a verdict.
 struct Finding {
@@ -86,7 +131,7 @@ struct KernelMean {
 };
 
 // A cost that every round measures besides its cases.
-struct SharedCost {
+struct RoundOverhead {
   std::string what;  // "host launch cost", "empty kernel"
   double base_us = 0;
   double new_us = 0;
@@ -104,7 +149,7 @@ struct AreaVerdict {
   std::uint64_t cases_with_verdict = 0;
   std::uint64_t undecided = 0;
   std::string worst;  // the case with the largest change of that verdict
-  std::optional<double> ratio;
+  std::optional<Change> change;
 };
 
 // The fastest block size is another one, by more than noise on both sides.
@@ -116,8 +161,7 @@ struct BestBlockChange {
 };
 
 struct Comparison {
-  // `broken`, `slower`, `missing`, `not_comparable` or (when strict) `undecided` fail. Otherwise it
-  // is `faster` if any case is, `undecided` if none is decided, and else `same`.
+  // With exit code 0 it is `faster` if any case is, `same` if most are, and else `undecided`.
   Verdict verdict = Verdict::not_comparable;
   ExitCode exit_code = ExitCode::no_verdict;
   SideDescription base;
@@ -128,7 +172,9 @@ struct Comparison {
   Allowance allowance;
   std::string allowance_reason;  // "separate machine starts"; empty when there is no allowance
   std::string procedure;         // how the sides were measured, where the command did it
-  std::string obstacle;          // why there can be no verdict, unless a case is broken or slower
+  // Each says why and what to do, to follow "No verdict: ". A broken or slower case outranks them.
+  std::map<Cause, std::string> obstacles;
+  Remedies remedies;
   bool some_gpus_are_slower = false;  // of a fleet's model
   bool strict = false;
   bool allow_missing = false;
@@ -142,9 +188,10 @@ struct Comparison {
   std::vector<Finding> changed_bits;  // only `kernel`, `scope` and the cases have a meaning
   std::vector<std::size_t> suspects;  // undecided cases past the threshold, the slowest first
   std::vector<KernelMean> kernel_means;
-  std::optional<double> mean_ratio;          // geometric, over all cases with both times
+  std::optional<double> mean_ratio;  // geometric, over all cases with both times
+  std::optional<RuledOut> ruled_out;
   std::optional<double> typical_detectable;  // the median, over the undecided cases
-  std::vector<SharedCost> shared_costs;
+  std::vector<RoundOverhead> round_overheads;
   std::vector<BestBlockChange> best_blocks;
   // These two are empty unless the drivers differ.
   std::vector<AreaVerdict> areas;

@@ -182,6 +182,12 @@ bool any_report(const Side& side, bool (*holds)(const Report&)) {
 bool ran_foreign_program(const Report& report) {
   return report.source != Source::warpgauge && !report.software.worker_hash.empty();
 }
+// Rounds within one machine start cannot show what a restart changes.
+Allowance restart_allowance(Timer timer) {
+  if (timer == Timer::kernel) return {.fraction = 0.003, .time_us = 0.015, .placement_us = 0.35};
+  return {.fraction = 0.003, .time_us = timer == Timer::events ? 0.05 : 0};
+}
+
 bool has_throttled_samples(const Report& report) { return throttled_cases(report) > 0; }
 bool shared_its_gpu(const Report& report) { return most_other_processes(report) > 0U; }
 
@@ -262,11 +268,10 @@ StatedAllowance allowance_between(const Side& base, const Side& next) {
     return {cpu_load_allowance, "other load on the CPU"};
   }
   const Timer timer = base.reports.empty() ? Timer::events : base.reports.front()->timer;
-  // Cards of one model differ steadily, by up to 3% in the recordings.
   const std::set<std::string> known = known_values(base, device<&DeviceDescription::uuid>);
   const std::set<std::string> cards = known_values(next, device<&DeviceDescription::uuid>);
   if (!known.empty() && !std::ranges::includes(known, cards)) {
-    return {restart_allowance(timer) + Allowance{.fraction = 0.012}, "another card"};
+    return {another_device_allowance(*base.reports.front()), "another card"};
   }
   // Imported files name no machine start. A new driver implies one, unless only its library is new.
   const std::set<std::string> modules = known_values(base, software<&Software::kernel_module>);
@@ -279,9 +284,10 @@ StatedAllowance allowance_between(const Side& base, const Side& next) {
   return {};
 }
 
-Allowance restart_allowance(Timer timer) {
-  if (timer == Timer::kernel) return {.fraction = 0.003, .time_us = 0.015, .placement_us = 0.35};
-  return {.fraction = 0.003, .time_us = timer == Timer::events ? 0.05 : 0};
+// Cards of one model differ steadily, by up to 3% in the recordings.
+Allowance another_device_allowance(const Report& report) {
+  if (report.device.kind == Backend::cpu) return cpu_load_allowance;
+  return restart_allowance(report.timer) + Allowance{.fraction = 0.012};
 }
 
 // Events can all fall on one step. A kernel starts anywhere within one, so its readings even out.

@@ -40,8 +40,8 @@ inline Allowance host_allowance(const DriverCost& cost, bool same_gpu) {
   return {.fraction = same_gpu ? cost.threshold / 4 : 0.2};
 }
 
-// Rounds within one machine start cannot show what a restart changes.
-Allowance restart_allowance(Timer timer);
+// Between this report's device and another of its model.
+Allowance another_device_allowance(const Report& report);
 
 // What the timer's step can add to a difference of two times.
 Allowance rounding_allowance(const Report& report);

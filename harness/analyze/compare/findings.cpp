@@ -7,8 +7,8 @@
 #include <set>
 #include <tuple>
 
-#include "analyze/compare/common_cost.hpp"
-#include "analyze/compare/pairing.hpp"
+#include "analyze/compare/constant_slowdown.hpp"
+#include "analyze/compare/overall.hpp"
 #include "analyze/compare/sign_off.hpp"
 #include "base/text.hpp"
 
@@ -129,60 +129,10 @@ std::vector<BestBlockChange> best_block_changes(const Cases& cases) {
   return changes;
 }
 
-void decide_overall(Comparison& comparison) {
-  const auto any = [&](Verdict verdict) { return comparison.counts[verdict] > 0; };
-  const auto conclude = [&](Verdict verdict, ExitCode code) {
-    comparison.verdict = verdict;
-    comparison.exit_code = code;
-  };
-  if (any(Verdict::broken)) return conclude(Verdict::broken, ExitCode::failure);
-  if (comparison.counts[Verdict::slower] > comparison.muted_cases) {
-    return conclude(Verdict::slower, ExitCode::regression);
-  }
-  if (!comparison.obstacle.empty()) return conclude(Verdict::undecided, ExitCode::no_verdict);
-  if (!comparison.mean_ratio) return conclude(Verdict::not_comparable, ExitCode::no_verdict);
-  if (comparison.not_run_cases > 0 || (any(Verdict::missing) && !comparison.allow_missing)) {
-    return conclude(Verdict::missing, ExitCode::no_verdict);
-  }
-  const auto lacking = std::ranges::count_if(comparison.cases, [](const CaseComparison& each) {
-    return each.verdict == Verdict::not_comparable && each.lacks_evidence;
-  });
-  if (lacking > std::ranges::count_if(comparison.cases, has_both_times))
-    return conclude(Verdict::not_comparable, ExitCode::no_verdict);
-  if (comparison.strict && std::ranges::any_of(comparison.cases, is_open)) {
-    return conclude(Verdict::undecided, ExitCode::no_verdict);
-  }
-  if (any(Verdict::faster)) return conclude(Verdict::faster, ExitCode::fine);
-  conclude(any(Verdict::undecided) && !any(Verdict::same) ? Verdict::undecided : Verdict::same,
-           ExitCode::fine);
-}
-
 }  // namespace
 
-int urgency(Verdict verdict, ExitCode code) {
-  constexpr std::array rising{Verdict::same,      Verdict::added,          Verdict::faster,
-                              Verdict::undecided, Verdict::not_comparable, Verdict::missing,
-                              Verdict::slower,    Verdict::broken};
-  const auto rank = static_cast<int>(std::ranges::find(rising, verdict) - rising.begin());
-  return code == ExitCode::fine ? rank : rank + static_cast<int>(rising.size());
-}
-
-Verdict overall_verdict(std::span<const Comparison> comparisons) {
-  return std::ranges::max_element(comparisons, {},
-                                  [](const Comparison& comparison) {
-                                    return urgency(comparison.verdict, comparison.exit_code);
-                                  })
-      ->verdict;
-}
-
-ExitCode overall_exit_code(std::span<const Comparison> comparisons) {
-  ExitCode code = ExitCode::fine;
-  for (const Comparison& comparison : comparisons) code = most_urgent(code, comparison.exit_code);
-  return code;
-}
-
 void draw_conclusions(Comparison& comparison) {
-  for (const SharedCost& cost : comparison.shared_costs) {
+  for (const RoundOverhead& cost : comparison.round_overheads) {
     if (cost.failure &&
         std::ranges::count(comparison.cases, cost.failure->name, &CaseComparison::name) == 0)
       comparison.cases.push_back(*cost.failure);
@@ -200,14 +150,13 @@ void draw_conclusions(Comparison& comparison) {
     if (compared.verdict == Verdict::slower && !compared.muted.empty()) ++comparison.muted_cases;
     if (compared.change) ratios.push_back(compared.change->ratio);
     if (compared.verdict == Verdict::undecided) detectable.push_back(compared.change->detectable);
-    if (is_open(compared) && compared.change->ratio >= 1 + compared.threshold &&
-        !is_across_timers(comparison.differences))
+    if (is_across_timers(comparison.differences) ? looks_worse(compared) : is_suspect(compared))
       comparison.suspects.push_back(index);
   }
   if (!ratios.empty()) comparison.mean_ratio = geometric_mean(ratios);
   comparison.typical_detectable = typical(detectable);
 
-  const CommonCost cost = common_cost(comparison.cases);
+  const ConstantSlowdown cost = constant_slowdown(comparison.cases);
   if (!cost.cases.empty()) {
     Finding& finding = comparison.findings.emplace_back(
         finding_of(comparison.cases, cost.cases, comparison.cases.size()));
@@ -216,7 +165,7 @@ void draw_conclusions(Comparison& comparison) {
   }
   for (const auto& [kernel, members] : kernels) add_kernel(comparison, kernel, members, cost.cases);
   std::ranges::stable_sort(comparison.suspects, std::greater(), [&](std::size_t index) {
-    return comparison.cases[index].change->ratio;
+    return suspected_ratio(*comparison.cases[index].change);
   });
   const auto size_of = [](double ratio) { return std::abs(std::log(ratio)); };
   std::ranges::stable_sort(comparison.findings, {}, [&](const Finding& finding) {

@@ -55,6 +55,8 @@ Untimed judge_untimed(const Pair& pair) {
     return because_of(*next, broken, failed_before ? ", and the base failed too" : "");
   }
   if (status == Status::not_run) return because_of(*next, missing);
+  if (ran(next) && !has_time(next))
+    return {not_comparable, "a time on the new side cannot be real"};
   if (base == nullptr) return ran(next) ? Untimed{added} : because_of(*next, added);
   if (!ran(base)) {
     const bool alike = status == base->result->status;
@@ -65,8 +67,7 @@ Untimed judge_untimed(const Pair& pair) {
     const bool same_limits = !imported && base->report->device.name == next->report->device.name;
     return because_of(*next, same_limits ? broken : missing);
   }
-  return {not_comparable,
-          fmt::format("a time on the {} side cannot be real", has_time(base) ? "new" : "base")};
+  return {not_comparable, "a time on the base side cannot be real"};
 }
 
 bool bits_changed(const Pair& pair) {
@@ -92,6 +93,9 @@ CaseComparison start_case(const Pair& pair, const Policy& policy) {
     compared.verdict = verdict;
     compared.lacks_evidence = pair.base != nullptr && pair.next != nullptr &&
                               !(is_unsupported(pair.base) && is_unsupported(pair.next));
+    compared.unreal = std::ranges::any_of(std::array{pair.base, pair.next}, [&](auto* side) {
+      return ran(pair.next) && ran(side) && !has_time(side);
+    });
     compared.cause = cause;
     compared.reason = details.empty() ? cause : cause + ": " + details;
   } else {

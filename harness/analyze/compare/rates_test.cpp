@@ -2,7 +2,6 @@
 // choosing its constants. Each test prints the rates that it finds.
 #include <gtest/gtest.h>
 
-#include "base/mapped.hpp"
 #include "testing/compared.hpp"
 #include "testing/made_up_history.hpp"
 #include "testing/recorded_noise.hpp"
@@ -18,19 +17,10 @@ class KernelTimerRates : public ::testing::TestWithParam<const char*> {
  protected:
   // Five of the recording's processes against five others.
   [[nodiscard]] Comparison divided(Random& random, const NewTime& change) const {
-    const auto order = testing::shuffled_indices(recording[0].process_us.size(), random);
-    Report base = testing::replayed_report({});
-    base.timer = Timer::kernel;
-    Report next = base;
-    for (const NoiseSeries& series : recording) {
-      std::vector<double> base_us;
-      std::vector<double> new_us;
-      for (std::size_t round = 0; round < 5; ++round) {
-        base_us.push_back(series.process_us[order[round]]);
-        new_us.push_back(change(series, series.process_us[order[5 + round]]));
-      }
-      base.cases.push_back(testing::made_up_case(series.name, base_us));
-      next.cases.push_back(testing::made_up_case(series.name, new_us));
+    auto [base, next] = testing::replay_pair(recording, random, Timer::kernel);
+    for (std::size_t at = 0; at < recording.size(); ++at) {
+      for (RoundSamples& round : next.cases[at].rounds)
+        round.samples_us[0] = change(recording[at], round.samples_us[0]);
     }
     return testing::compared(base, next);
   }
@@ -86,20 +76,18 @@ TEST_P(KernelTimerRates, OneSlowCaseIsFound) {
 INSTANTIATE_TEST_SUITE_P(HeldOut, KernelTimerRates,
                          ::testing::Values("quick-2", "quick-3", "default-2"));
 
+Report with_more(Report report, double cost_us) {
+  for (CaseResult& result : report.cases) {
+    for (RoundSamples& round : result.rounds) round.samples_us[0] += cost_us;
+  }
+  return report;
+}
+
 TEST(EventTimerRates, ACostThatAllCasesShareIsOneFindingAndNoiseIsNone) {
-  const testing::Recording& recording = testing::quick_recording();
   const auto with_cost = [&](Random& random, double cost_us) {
-    const auto order = testing::shuffled_indices(recording[0].process_us.size(), random);
-    std::array<std::vector<CaseResult>, 2> sides;
-    for (const NoiseSeries& series : recording) {
-      std::array<std::vector<double>, 2> times_us;
-      for (std::size_t at = 0; at < 10; ++at)
-        times_us.at(at / 5).push_back(series.process_us[order[at]] + (at < 5 ? 0 : cost_us));
-      for (const std::size_t side : {0, 1})
-        sides.at(side).push_back(testing::made_up_case(series.name, times_us.at(side)));
-    }
-    return testing::compared(testing::replayed_report(sides[0]),
-                             testing::replayed_report(sides[1]));
+    const auto [base, next] =
+        testing::replay_pair(testing::quick_recording(), random, Timer::events);
+    return testing::compared(base, with_more(next, cost_us));
   };
   const auto one_finding = [&](Random& random) {
     const Comparison comparison = with_cost(random, 0.5);
@@ -113,14 +101,8 @@ TEST(EventTimerRates, ACostThatAllCasesShareIsOneFindingAndNoiseIsNone) {
 }
 
 TEST(EventTimerRates, ACostThatAllCasesShareFailsAHistory) {
-  const testing::Recording& recording = testing::quick_recording();
   const auto run = [&](Random& random, double cost_us) {
-    const auto order = testing::shuffled_indices(recording[0].process_us.size(), random);
-    return testing::replayed_report(mapped(recording, [&](const NoiseSeries& series) {
-      return testing::made_up_case(
-          series.name, mapped(std::span(order).first(5),
-                              [&](std::size_t at) { return series.process_us[at] + cost_us; }));
-    }));
+    return with_more(testing::replay(testing::quick_recording(), random, Timer::events), cost_us);
   };
   const auto found = [&](Random& random) {
     testing::MadeUpHistory history;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <tuple>
 #include <unordered_set>
 
 #include "report/figures.hpp"
@@ -20,7 +21,29 @@ bool hashes_differ(const CaseResult& first, const CaseResult& second) {
          first.accuracy->result_hash != second.accuracy->result_hash;
 }
 
+// Two runs of one build, on one input, which should have given the same bits.
+bool breaks_promise(const PooledCase& pooled, const CaseResult& result, const Report& report) {
+  const auto setup = [](const Report& of) {
+    return std::tie(of.seed, of.software.worker_hash, of.software.driver, of.software.code,
+                    of.device.name, of.device.multiprocessors);
+  };
+  return hashes_differ(result, *pooled.result) && result.accuracy->deterministic &&
+         pooled.result->accuracy->deterministic && !report.software.worker_hash.empty() &&
+         setup(report) == setup(*pooled.report);
+}
+
 }  // namespace
+
+GpuKey gpu_key(const std::string& host, const std::string& uuid, const std::string& name) {
+  return uuid.empty() ? GpuKey{host, name} : GpuKey{"", uuid};
+}
+
+std::map<GpuKey, Side> by_gpu(const Side& side) {
+  std::map<GpuKey, Side> gpus;
+  for (const Report* report : side.reports)
+    gpus[gpu_key(report->host, report->device.uuid, report->device.name)].reports.push_back(report);
+  return gpus;
+}
 
 std::vector<double> condition_values(const Side& side,
                                      std::optional<double> RoundConditions::*condition) {
@@ -40,6 +63,11 @@ PooledSide::PooledSide(const Side& side) {
       if (fresh) cases_.push_back({&result, report});
       PooledCase& pooled = cases_[entry->second];
       pooled.same_bits &= !hashes_differ(result, *pooled.result);
+      if (breaks_promise(pooled, result, *report)) {
+        pooled.result = &broken_.emplace_back(identified({.name = result.name,
+                                                          .status = Status::wrong_result,
+                                                          .reason = broken_promise("run")}));
+      }
       if (precedence(result.status) > precedence(pooled.result->status)) {
         pooled.result = &result;
         pooled.report = report;

@@ -1,6 +1,8 @@
 // One side of a comparison: reports whose rounds pool as independent processes.
 #pragma once
 
+#include <list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +19,11 @@ struct Side {
   std::vector<const Report*> reports;
 };
 
+// A GPU is known by its UUID, or else by its host and its name.
+using GpuKey = std::pair<std::string, std::string>;
+GpuKey gpu_key(const std::string& host, const std::string& uuid, const std::string& name);
+std::map<GpuKey, Side> by_gpu(const Side& side);
+
 // The values of one condition in every process that records it.
 std::vector<double> condition_values(const Side& side,
                                      std::optional<double> RoundConditions::*condition);
@@ -32,12 +39,14 @@ struct PooledCase {
 class PooledSide {
  public:
   explicit PooledSide(const Side& side);
+  PooledSide(PooledSide&&) = default;
 
   [[nodiscard]] const std::vector<PooledCase>& cases() const { return cases_; }
   [[nodiscard]] const PooledCase* find(std::string_view name) const;
 
  private:
   std::vector<PooledCase> cases_;  // in order of appearance
+  std::list<CaseResult> broken_;   // whose reports disagree on the bits
   std::unordered_map<std::string_view, std::size_t> positions_;
 };
 

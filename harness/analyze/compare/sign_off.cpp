@@ -14,9 +14,6 @@ AreaVerdict verdict_of(Area area, const Cases& cases) {
   using enum Verdict;
   AreaVerdict row{.area = area, .cases = cases.size()};
   row.undecided = std::ranges::count(cases, undecided, &CaseComparison::verdict);
-  const auto is_suspect = [](const CaseComparison& each) {
-    return each.verdict == undecided && each.change && each.change->ratio >= 1 + each.threshold;
-  };
   const bool has_suspect = std::ranges::any_of(cases, is_suspect);
   const bool is_in_doubt = has_suspect || 2 * row.undecided > row.cases;
   for (const Verdict verdict : {broken, slower, missing, faster, same, undecided}) {
@@ -26,11 +23,11 @@ AreaVerdict verdict_of(Area area, const Cases& cases) {
         continue;
       const double ratio = each.change ? each.change->ratio : 1;
       if (++row.cases_with_verdict > 1 &&
-          std::abs(std::log(ratio)) <= std::abs(std::log(row.ratio.value_or(1))))
+          std::abs(std::log(ratio)) <= std::abs(std::log(row.change ? row.change->ratio : 1)))
         continue;
       row.verdict = verdict;
       row.worst = each.name;
-      if (each.change) row.ratio = ratio;
+      row.change = each.change;
     }
     if (row.verdict) break;
   }
@@ -51,7 +48,7 @@ Cases cases_of(Area area, const Comparison& comparison) {
       cases.push_back(std::move(each));
     }
   }
-  for (const SharedCost& cost : comparison.shared_costs) {
+  for (const RoundOverhead& cost : comparison.round_overheads) {
     const bool stands_in =
         cost.area == area && std::ranges::none_of(cases, [](const CaseComparison& each) {
           return driver_cost_named(each.name) != nullptr;

@@ -1,5 +1,6 @@
 #include "analyze/fleet/fleet.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <boost/range/algorithm_ext/push_back.hpp>
 #include <cmath>
@@ -7,12 +8,14 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "analyze/compare/constant_slowdown.hpp"
 #include "analyze/compare/environment.hpp"
 #include "analyze/compare/findings.hpp"
-#include "analyze/compare/groups.hpp"
+#include "analyze/compare/overall.hpp"
 #include "analyze/compare/pairing.hpp"
-#include "analyze/fleet/oddities.hpp"
+#include "analyze/health/health.hpp"
 #include "base/mapped.hpp"
+#include "base/text.hpp"
 
 namespace warpgauge::inline analyze {
 namespace {
@@ -22,8 +25,6 @@ struct Member {
   Side base;
   Side next;
   PairedCases paired;
-  std::vector<double> base_excess;  // over its peers, in the cases where it is slower than they are
-  std::vector<double> new_excess;
 
   [[nodiscard]] bool on_both_sides() const {
     return !base.reports.empty() && !next.reports.empty();
@@ -45,14 +46,9 @@ struct Entry {
 using Models = std::map<std::string, std::vector<Member>>;
 
 Models group_by_model(const Side& base, const Side& next, const CompareOptions& options) {
-  std::map<std::pair<std::string, std::string>, Member> members;
-  const auto member_for = [&](const Report& report) -> Member& {
-    const DeviceDescription& device = report.device;
-    return members[{device.uuid.empty() ? report.host : "",
-                    device.uuid.empty() ? device.name : device.uuid}];
-  };
-  for (const Report* report : base.reports) member_for(*report).base.reports.push_back(report);
-  for (const Report* report : next.reports) member_for(*report).next.reports.push_back(report);
+  std::map<GpuKey, Member> members;
+  for (auto& [key, own] : by_gpu(base)) members[key].base = std::move(own);
+  for (auto& [key, own] : by_gpu(next)) members[key].next = std::move(own);
   Models models;
   for (auto& [key, member] : members) {
     member.paired = pair_cases(member.base, member.next, options.policy, options.filter);
@@ -65,6 +61,7 @@ std::vector<std::vector<Entry>> entries_by_case(std::vector<Member>& members) {
   std::vector<std::vector<Entry>> cases;
   std::unordered_map<std::string_view, std::size_t> positions;
   for (Member& member : members) {
+    if (!member.on_both_sides()) continue;
     for (std::size_t index = 0; index < member.paired.cases.size(); ++index) {
       CaseComparison& compared = member.paired.cases[index];
       const auto [position, fresh] = positions.try_emplace(compared.name, cases.size());
@@ -75,32 +72,6 @@ std::vector<std::vector<Entry>> entries_by_case(std::vector<Member>& members) {
   return cases;
 }
 
-// One side's GPUs against their median. Enough of them also show how far GPUs usually lie apart.
-void find_stragglers(std::vector<Entry> entries, std::vector<double> Observations::*side,
-                     std::vector<double> Member::*excess, const Allowance& allowance, double rate) {
-  std::erase_if(entries, [&](const Entry& entry) {
-    return (entry.times->*side).empty() || !entry.compared->muted.empty();
-  });
-  if (entries.size() < 3) return;  // of two, neither is the odd one
-  std::vector<Baseline> gpus = mapped(
-      entries, [&](const Entry& entry) { return baseline_of(entry.times->*side, allowance); });
-  const double usual_us = median(mapped(gpus, &Baseline::time_us));
-  const double scatter = 1.4826 * median(mapped(gpus, [&](const Baseline& gpu) {
-                           return std::abs(std::log(gpu.time_us / usual_us));
-                         }));
-  Baseline peers{usual_us,
-                 std::log(usual_us),
-                 gpus[0].weight,
-                 0,
-                 {median(mapped(gpus, [](const Baseline& gpu) { return gpu.noise.variance; })),
-                  2 * gpus[0].noise.degrees_of_freedom},
-                 std::max(allowance.error_at(usual_us), entries.size() < 8 ? 0 : scatter)};
-  for (const Entry& entry : entries) {
-    const Change change = judge(peers, entry.times->*side, entry.times->threshold, rate);
-    if (change.verdict == Verdict::slower) (entry.member->*excess).push_back(change.ratio);
-  }
-}
-
 // The model's change in one case: each GPU's own ratio is one observation of it.
 Change common_change(const std::vector<Entry>& entries, double rate) {
   const double usual_us =
@@ -108,6 +79,7 @@ Change common_change(const std::vector<Entry>& entries, double rate) {
   Baseline model{.time_us = usual_us,
                  .level = std::log(usual_us),
                  .weight = 0,
+                 .slow_end_us = usual_us,
                  .excused_us = entries[0].baseline.excused_us};
   std::set<std::string_view> hosts;
   std::vector<double> times_us;
@@ -121,23 +93,31 @@ Change common_change(const std::vector<Entry>& entries, double rate) {
   // GPUs of one host share their hidden noise.
   model.hidden_error = entries[0].baseline.hidden_error / std::sqrt(hosts.size());
   const double threshold = entries[0].times->threshold;
+  const double middle_us = median(times_us);
   Change change = judge(model, times_us, threshold, rate);
+  change.looks = {};  // where that matters, the GPUs are named for it
   if (change.verdict == Verdict::same) return change;
   // A change is the model's only if the half that moved least has moved too.
   std::ranges::sort(times_us, {}, [&](double us) { return change.ratio > 1 ? us : -us; });
   times_us.resize((times_us.size() + 1) / 2);
   if (judge(model, times_us, threshold / 2, rate).verdict != change.verdict)
     change.verdict = Verdict::undecided;
+  if (change.uneven) {  // a minority of the GPUs
+    change.verdict = Verdict::undecided;
+    change.ratio = middle_us / usual_us;
+    change.uneven = false;
+  }
   return change;
 }
 
-// The GPU's verdict, had its baseline moved as the model did.
-Verdict beside_model(const Entry& entry, const Change& common, double rate) {
+// The GPU's change, had its baseline moved as the model did.
+Change beside_model(const Entry& entry, const Change& common, double rate) {
   Baseline moved = entry.baseline;
   moved.time_us *= common.ratio;
+  moved.slow_end_us *= common.ratio;
   moved.slowest_us *= common.ratio;
   moved.level += std::log(common.ratio);
-  return judge(moved, entry.times->new_us, entry.times->threshold, rate).verdict;
+  return judge(moved, entry.times->new_us, entry.times->threshold, rate);
 }
 
 // Every case of every GPU is judged as in any comparison, and so borrows noise from the other GPUs.
@@ -177,7 +157,9 @@ bool judge_together(const std::vector<std::vector<Entry>>& cases,
     for (const Entry& entry : cases[at]) {
       summary.bits_changed |= entry.compared->bits_changed;
       if (common.verdict != Verdict::slower && common.verdict != Verdict::faster) continue;
-      const Verdict beside = beside_model(entry, common, gpu_rate);
+      const Change moved = beside_model(entry, common, gpu_rate);
+      const Verdict beside = moved.verdict;
+      if (common.verdict == Verdict::slower) entry.compared->change->looks = moved.looks;
       if (entry.alone.verdict == common.verdict && beside != common.verdict)
         followers.push_back(entry.compared);
       shared &= common.verdict != Verdict::slower || beside != Verdict::faster ||
@@ -190,7 +172,7 @@ bool judge_together(const std::vector<std::vector<Entry>>& cases,
   return shared;
 }
 
-void judge_own_groups(Member& member, const Allowance& allowance, double rate) {
+void judge_own_short_cases(Member& member, const Allowance& allowance, double rate) {
   std::vector<CaseComparison*> timed;
   std::vector<Observations> times;
   for (std::size_t at = 0; at < member.paired.cases.size(); ++at) {
@@ -199,7 +181,7 @@ void judge_own_groups(Member& member, const Allowance& allowance, double rate) {
     times.emplace_back(member.paired.times[at]).allowance =
         member.paired.times[at].allowance + allowance;
   }
-  judge_groups(timed, times, rate);
+  judge_short_cases(timed, times, rate);
 }
 
 FleetGpu conclude_gpu(Member& member, bool allow_missing) {
@@ -207,16 +189,19 @@ FleetGpu conclude_gpu(Member& member, bool allow_missing) {
   Comparison own{.allow_missing = allow_missing,
                  .cases = std::move(member.paired.cases),
                  .not_run_cases = member.paired.not_run_cases};
+  require_finished(own, member.base, "base");
+  require_finished(own, member.next, "new");
   draw_conclusions(own);
-  FleetGpu gpu{report.host,
-               report.device.uuid,
-               report.device.name,
-               !member.base.reports.empty(),
-               !member.next.reports.empty(),
-               own.verdict,
-               own.exit_code,
-               std::move(own.findings),
-               own.mean_ratio};
+  FleetGpu gpu{.host = report.host,
+               .uuid = report.device.uuid,
+               .model = report.device.name,
+               .in_base = !member.base.reports.empty(),
+               .in_new = !member.next.reports.empty(),
+               .verdict = own.verdict,
+               .exit_code = own.exit_code,
+               .findings = std::move(own.findings),
+               .mean_ratio = own.mean_ratio};
+  if (member.on_both_sides()) gpu.obstacles = own.obstacles;
   std::erase_if(gpu.findings, [&](const Finding& finding) {
     return !gpu.in_new || finding.verdict == Verdict::added ||
            finding.verdict == Verdict::not_comparable;
@@ -227,11 +212,7 @@ FleetGpu conclude_gpu(Member& member, bool allow_missing) {
   } else if (!gpu.in_base && gpu.verdict != Verdict::broken) {
     gpu.verdict = Verdict::added;
     gpu.exit_code = ExitCode::fine;
-  } else if (gpu.verdict == Verdict::undecided) {
-    gpu.verdict = Verdict::same;
   }
-  if (!member.base_excess.empty()) gpu.base_against_peers = geometric_mean(member.base_excess);
-  if (!member.new_excess.empty()) gpu.new_against_peers = geometric_mean(member.new_excess);
   return gpu;
 }
 
@@ -252,41 +233,58 @@ void judge_model(std::vector<Member>& members, double rate, const CompareOptions
   std::vector<std::vector<Entry>> cases = entries_by_case(members);
   const double case_rate = rate / 2 / static_cast<double>(std::max<std::size_t>(cases.size(), 1));
   const double gpu_rate = case_rate / static_cast<double>(members.size());
-  const Allowance between_hosts = model.allowance + restart_allowance(members[0].latest().timer);
-  for (std::vector<Entry>& entries : cases) {
-    const DriverCost* const cost = driver_cost_named(entries[0].compared->name);
-    const Allowance allowance = cost != nullptr ? host_allowance(*cost, false) : between_hosts;
-    find_stragglers(entries, &Observations::base_us, &Member::base_excess, allowance, gpu_rate);
-    find_stragglers(entries, &Observations::new_us, &Member::new_excess, allowance, gpu_rate);
-    std::erase_if(entries, [](const Entry& entry) { return !entry.member->on_both_sides(); });
-  }
-  std::erase_if(cases, [](const std::vector<Entry>& entries) { return entries.empty(); });
   model.cases =
       mapped(cases, [](const std::vector<Entry>& entries) { return *entries[0].compared; });
-  judge_each_gpu(cases, model.allowance, (0.5 - group_share) * rate);
+  judge_each_gpu(cases, model.allowance, (0.5 - short_cases_share) * rate);
   const bool shared = judge_together(cases, model.cases, case_rate, gpu_rate);
   if (std::ranges::count(model.cases, Verdict::slower, &CaseComparison::verdict) == 0) {
     for (Member& member : members)
-      judge_own_groups(member, model.allowance,
-                       group_share * rate / static_cast<double>(members.size()));
+      judge_own_short_cases(member, model.allowance,
+                            short_cases_share * rate / static_cast<double>(members.size()));
   }
-  const Oddities oddities(next);
   for (Member& member : members) {
     fleet.gpus.push_back(conclude_gpu(member, options.allow_missing));
-    fleet.gpus.back().oddities = oddities.of(member.base, member.next);
     fleet.some_are_spared |= !shared && fleet.gpus.back().verdict != Verdict::slower;
   }
   if (base.reports.empty()) return;
 
   boost::push_back(model.warnings, policy_warnings(options.policy, {names.begin(), names.end()}));
+  model.obstacles.clear();  // an unfinished run is its GPU's
   draw_conclusions(model);
   // A slowdown of some GPUs is told as theirs.
-  if (std::ranges::count(std::span(fleet.gpus).last(members.size()), Verdict::slower,
-                         &FleetGpu::verdict) > 0) {
+  if (std::ranges::any_of(std::span(fleet.gpus).last(members.size()), [](const FleetGpu& gpu) {
+        return gpu.verdict == Verdict::slower || gpu.obstacles.contains(Cause::looks_slower);
+      })) {
     model.suspects.clear();
     model.some_gpus_are_slower = true;
   }
   fleet.models.push_back(std::move(model));
+}
+
+// Each side is also judged by itself, as `health` does. What that finds is told, and fails nothing.
+void add_health(FleetComparison& fleet, const Side& base, const Side& next,
+                CompareOptions options) {
+  std::map<GpuKey, FleetGpu*> gpus;
+  for (FleetGpu& gpu : fleet.gpus) gpus[gpu_key(gpu.host, gpu.uuid, gpu.model)] = &gpu;
+  options.false_alarm_rate /= 2;
+  for (const Side* side : {&base, &next}) {
+    for (const GpuHealth& health : judge_health(*side, {.judging = options}).gpus) {
+      FleetGpu& gpu = *gpus.at(gpu_key(health.host, health.uuid, health.model));
+      std::optional<double>& behind =
+          side == &base ? gpu.base_against_peers : gpu.new_against_peers;
+      if (!health.slow_cases.empty())
+        behind = geometric_mean(
+            mapped(health.slow_cases, [](auto& each) { return each.time_us / each.usual_us; }));
+      for (const HealthCheck& check : health.checks) {
+        if (check.health != Health::warning && check.health != Health::bad) continue;
+        if (check.topic == "speed" && health.against_peers && !behind)
+          behind = 1 / *health.against_peers;
+        if (side == &next && check.topic != "cases" && !(check.topic == "speed" && behind))
+          gpu.oddities.push_back(check.brief);
+      }
+      if (!health.slow_cases.empty()) gpu.cases_behind = mapped(health.slow_cases, &SlowCase::name);
+    }
+  }
 }
 
 void decide_overall(FleetComparison& fleet) {
@@ -304,6 +302,16 @@ void decide_overall(FleetComparison& fleet) {
   }
   if (!fleet.missing_hosts.empty() && !fleet.allow_missing)
     consider(Verdict::missing, ExitCode::no_verdict);
+  const auto unpaired =
+      static_cast<std::uint64_t>(std::ranges::count(fleet.gpus, false, &FleetGpu::in_base));
+  if (fleet.models.empty()) {
+    fleet.obstacle = "no GPU has a report on both sides. Measure the same GPUs before and after";
+  } else if (unpaired > fleet.paired_gpus && !fleet.allow_missing) {
+    fleet.obstacle =
+        fmt::format("{} of {} have no report in the base. To judge the rest, add --allow-missing",
+                    unpaired, count_of(unpaired + fleet.paired_gpus, "GPU"));
+    consider(Verdict::not_comparable, ExitCode::no_verdict);
+  }
 }
 
 }  // namespace
@@ -326,6 +334,7 @@ FleetComparison compare_fleet(const Side& base, const Side& next, const CompareO
     judge_model(members, options.false_alarm_rate / static_cast<double>(models.size()), options,
                 fleet);
   }
+  add_health(fleet, base, next, options);
   std::ranges::stable_sort(fleet.gpus, std::greater(), [](const FleetGpu& gpu) {
     return std::tuple(gpu.exit_code == ExitCode::fine ? 0 : urgency(gpu.verdict, gpu.exit_code),
                       gpu.new_against_peers, needs_a_look(gpu), gpu.mean_ratio);

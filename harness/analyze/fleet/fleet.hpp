@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analyze/compare/compare.hpp"
-#include "analyze/fleet/host_list.hpp"
+#include "analyze/health/host_list.hpp"
 
 namespace warpgauge::inline analyze {
 
@@ -16,20 +16,22 @@ struct FleetGpu {
   std::string model;
   bool in_base = false;
   bool in_new = false;
-  // Of this GPU alone: one that only moves with its model is `same`.
-  Verdict verdict = Verdict::same;
+  // Of this GPU alone: a change that it shares with its model leaves it `undecided`.
+  Verdict verdict = Verdict::undecided;
   ExitCode exit_code = ExitCode::fine;
-  std::vector<Finding> findings;     // broken, slower, faster or missing
+  std::vector<Finding> findings;  // broken, slower, faster or missing
+  std::map<Cause, std::string> obstacles;
   std::optional<double> mean_ratio;  // geometric, over all its cases
   // Its time over the model's median, in the cases where it is slower than its peers.
   std::optional<double> base_against_peers;
   std::optional<double> new_against_peers;
-  std::vector<std::string> oddities;  // of its driver or its conditions
+  std::vector<std::string> cases_behind;  // on the later side that has any, the furthest first
+  std::vector<std::string> oddities;      // of its settings or its conditions
 };
 
 inline bool needs_a_look(const FleetGpu& gpu) {
-  return gpu.verdict != Verdict::same || !gpu.findings.empty() || !gpu.oddities.empty() ||
-         gpu.base_against_peers || gpu.new_against_peers;
+  return gpu.exit_code != ExitCode::fine || !gpu.in_base || !gpu.in_new || !gpu.findings.empty() ||
+         !gpu.oddities.empty() || gpu.base_against_peers || gpu.new_against_peers;
 }
 
 struct FleetComparison {
@@ -39,6 +41,7 @@ struct FleetComparison {
   SideDescription next;
   bool allow_missing = false;
   std::uint64_t paired_gpus = 0;
+  std::string obstacle;            // why the fleet as a whole has no verdict, and what to do
   bool some_are_spared = false;    // a model is slower, but not all of its GPUs are
   std::vector<Comparison> models;  // what each model's paired GPUs have in common
   std::vector<FleetGpu> gpus;      // the most urgent first

@@ -4,6 +4,7 @@
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 #include "report/alignment.hpp"
+#include "report/anonymize.hpp"
 #include "report/load.hpp"
 
 namespace warpgauge::inline analyze {
@@ -37,13 +38,8 @@ Comparison check_files(const std::string& directory, const std::vector<std::stri
                        const CompareOptions& options) {
   const HistoryStore store(directory);
   HistoryLabels labels{directory, join(sources, " ")};
-  std::vector<LoadedReport> files;
-  for (const std::string& source : sources) {
-    for (LoadedReport& file : load_reports(source)) {
-      labels.file_ids.push_back(stored_run(file.report).id);
-      files.push_back(std::move(file));
-    }
-  }
+  std::vector<LoadedReport> files = load_reports(sources);
+  for (const LoadedReport& file : files) labels.file_ids.push_back(stored_run(file.report).id);
   History history = store.read(HistoryStore::Need::every_note);
   auto groups = mapped(
       history.runs, [](StoredRun& run) { return std::vector{names_of(run.context, run.cases)}; });
@@ -53,7 +49,15 @@ Comparison check_files(const std::string& directory, const std::vector<std::stri
     return names_of(file.report, file.report.cases);
   }));
   align_names(groups);
-  return check_against_history(history, as_one_run(std::move(files)), options, labels);
+  Report report = as_one_run(std::move(files));
+  auto reports = mapped(history.runs, [](StoredRun& run) { return &run.context; });
+  reports.push_back(&report);
+  anonymize_alike(reports);
+  if (report.anonymized) {
+    labels.history = without_folders(directory);
+    labels.report = join(mapped(sources, without_folders), " ");
+  }
+  return check_against_history(history, report, options, labels);
 }
 
 }  // namespace warpgauge::inline analyze

@@ -1,146 +1,146 @@
 #include "analyze/history/evidence.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
+
+#include "base/mapped.hpp"
 
 namespace warpgauge::inline analyze {
 namespace {
 
-TracksByName tracks_by_name(const Series& series, std::span<const std::size_t> runs) {
-  TracksByName tracks;
-  for (CaseTrack& track : case_tracks(series, runs)) tracks.emplace(track.name, std::move(track));
-  return tracks;
-}
+using RunsByTimer = std::map<Timer, std::vector<std::size_t>>;
 
-CaseResult timed_result(const std::string& name, double time_us) {
-  CaseResult result = identified({.name = name, .status = Status::ok});
-  result.rounds.push_back({.samples_us = {time_us}});
-  return result;
-}
-
-Timer timer_of(const Series& series, std::size_t run) { return series.runs[run]->context.timer; }
-
-// The runs of this timer, unless they are too few and another has more.
-std::vector<std::size_t> of_one_timer(const Series& series, const std::vector<std::size_t>& runs,
-                                      Timer wanted) {
-  std::map<Timer, std::vector<std::size_t>> by_timer;
-  for (const std::size_t run : runs) by_timer[timer_of(series, run)].push_back(run);
-  for (const auto& [timer, own] : by_timer) {
-    const std::size_t count = by_timer.contains(wanted) ? by_timer.at(wanted).size() : 0;
-    if (count < least_history_runs && own.size() > count) wanted = timer;
+RunsByTimer runs_by_timer(const Series& series) {
+  RunsByTimer runs;
+  for (std::size_t run = 0; run < series.runs.size(); ++run) {
+    if (!series.excluded[run]) runs[series.runs[run]->context.timer].push_back(run);
   }
-  return by_timer[wanted];
+  return runs;
 }
 
-Times anchor_times(const Evidence& evidence, const PlacedNote* note, std::string_view name) {
-  if (note == nullptr) return {};
-  const TracksByName& tracks = evidence.anchors.at(note);
-  const auto track = tracks.find(name);
-  return track == tracks.end()
-             ? Times{}
-             : Times{track->second.times_us, timer_of(evidence.series, track->second.runs[0])};
+// The track's first place that its last acceptance leaves in force.
+std::size_t first_in_force(const CaseTrack& track, const PlacedNote* accepted) {
+  if (accepted == nullptr) return 0;
+  return std::ranges::lower_bound(track.runs, accepted->run) - track.runs.begin();
 }
 
 }  // namespace
 
-void gather(Evidence& evidence, const History& history, const StoredRun& own) {
+Evidence gather(const History& history, const StoredRun& own) {
+  Evidence evidence;
   for (Series& series : series_of(history)) {
     if (series.device == own.context.device.name) evidence.series = std::move(series);
   }
   const Series& series = evidence.series;
-  for (std::size_t run = 0; run < series.runs.size(); ++run) {
-    const auto is_own = [&](const std::string& id) { return series.runs[run]->has_id(id); };
-    if (!series.excluded[run] && !is_own(own.id) && std::ranges::none_of(own.joined_ids, is_own))
-      evidence.others.push_back(run);
-  }
-  evidence.usable = of_one_timer(series, evidence.others, own.context.timer);
-  evidence.recent = std::span(evidence.usable).last(std::min(noise_runs, evidence.usable.size()));
-  evidence.recent_tracks = tracks_by_name(series, evidence.recent);
-  evidence.pin = pin_of(series);
+  const auto is_own = [&](std::size_t run) {
+    const auto has = [&](const std::string& id) { return series.runs[run]->has_id(id); };
+    return has(own.id) || std::ranges::any_of(own.joined_ids, has);
+  };
+  const auto is_accepted = [&](std::size_t run) {
+    return std::ranges::any_of(series.notes, [&](const PlacedNote& placed) {
+      return placed.run == run && placed.note->kind == NoteKind::accept;
+    });
+  };
 
-  for (const PlacedNote& placed : series.notes) {
-    if (placed.note->kind != NoteKind::accept && &placed != evidence.pin) continue;
-    const std::size_t wanted = &placed == evidence.pin ? 1 : least_history_runs;
-    std::vector<std::size_t> runs;
-    for (std::size_t run = placed.run; run < series.runs.size() && runs.size() < wanted; ++run) {
-      if (!series.excluded[run] &&
-          (runs.empty() || timer_of(series, run) == timer_of(series, runs[0])))
-        runs.push_back(run);
+  RunsByTimer by_timer = runs_by_timer(series);
+  for (auto& [timer, runs] : by_timer) {
+    std::erase_if(runs, [&](std::size_t run) { return is_own(run) && !is_accepted(run); });
+    for (CaseTrack& track : case_tracks(series, runs)) {
+      std::vector<CaseTrack>& tracks = evidence.tracks[track.name];
+      if (tracks.empty()) evidence.names.push_back(track.name);
+      tracks.push_back(std::move(track));
     }
-    evidence.anchors[&placed] = tracks_by_name(series, runs);
+    std::erase_if(runs, is_own);
   }
+  evidence.usable = by_timer[own.context.timer];
+  for (const auto& [timer, runs] : by_timer) {
+    if (evidence.usable.size() < std::min(runs.size(), least_history_runs)) evidence.usable = runs;
+  }
+  return evidence;
 }
 
 Report pairing_base(const Evidence& evidence, const StoredRun& own) {
   if (evidence.usable.empty()) return {};
   const StoredRun& latest = *evidence.series.runs[evidence.usable.back()];
+  std::unordered_map<std::string_view, const StoredCase*> unpaired;
+  for (const StoredCase& stored : latest.cases) unpaired[stored.name] = &stored;
+
   Report base = latest.context;
-  std::unordered_map<std::string_view, std::size_t> places;
-  for (const StoredCase& stored : latest.cases) {
-    places[stored.name] = base.cases.size();
-    CaseResult& result = base.cases.emplace_back(
-        stored.status == Status::ok
-            ? timed_result(stored.name, typical(stored.round_medians_us).value_or(0))
-            : CaseResult{stored.name, parse_case_name(stored.name), stored.status, stored.reason});
-    result.accuracy = Accuracy{.result_hash = stored.result_hash, .deterministic = true};
+  base.complete = true;
+  for (const std::string_view name : evidence.names) {
+    const CaseTrack& track = *std::ranges::max_element(
+        evidence.tracks.at(name), {}, [](const CaseTrack& each) { return each.runs.back(); });
+    if (first_in_force(track, acceptance_of(evidence.series, name)) == track.runs.size()) continue;
+    CaseResult& result =
+        base.cases.emplace_back(identified({.name = std::string(name), .status = Status::ok}));
+    result.rounds.push_back({.samples_us = {track.times_us.back()}});
+    if (const auto stored = unpaired.extract(name))
+      result.accuracy = {.result_hash = stored.mapped()->result_hash, .deterministic = true};
   }
+  // These have never worked, or their loss was accepted.
   for (const StoredCase& stored : own.cases) {
-    const auto track = evidence.recent_tracks.find(stored.name);
-    std::optional<TimedCase> last;
-    if (stored.status != Status::ok) {
-      last = last_time_of(evidence.series, evidence.others, stored.name);
-    } else if (track != evidence.recent_tracks.end()) {
-      last = {track->second.runs.back(), track->second.times_us.back()};
-    }
-    const auto known = places.find(stored.name);
-    if (!last) {
-      // Its loss was accepted, or it has never worked.
-      if (stored.status != Status::ok && known != places.end())
-        base.cases[known->second] = {stored.name, parse_case_name(stored.name), stored.status,
-                                     stored.reason};
-    } else if (known == places.end()) {
-      base.cases.push_back(timed_result(stored.name, last->time_us));
-    } else if (last->run != evidence.usable.back()) {
-      base.cases[known->second] = timed_result(stored.name, last->time_us);
-    }
+    if (stored.status != Status::ok && unpaired.contains(stored.name))
+      base.cases.push_back(
+          {stored.name, parse_case_name(stored.name), stored.status, stored.reason});
   }
   return base;
 }
 
-bool spans_restart(const Evidence& evidence) {
-  return std::ranges::any_of(evidence.recent, [&](std::size_t run) {
-    const Report& first = evidence.series.runs[evidence.recent.front()]->context;
-    const Report& other = evidence.series.runs[run]->context;
-    return other.boot != first.boot || other.software.driver != first.software.driver;
-  });
-}
-
-Times pinned_times(const Evidence& evidence, std::string_view name) {
-  const PlacedNote* pin = evidence.pin;
-  const PlacedNote* accepted = acceptance_of(evidence.series, name);
-  const bool moved = pin != nullptr && accepted != nullptr && accepted->run > pin->run &&
-                     accepted->note->written_ns > pin->note->written_ns;
-  return anchor_times(evidence, moved ? accepted : pin, name);
-}
-
-Times recent_times(const Evidence& evidence, const CaseTrack& track, const Steps& steps) {
+std::vector<std::vector<std::size_t>> lasting_levels(const Series& series, const CaseTrack& track,
+                                                     const Steps& steps) {
   constexpr std::size_t lasting_runs = 3;
-  const std::size_t count = track.times_us.size();
-  std::size_t first = count - std::min(count, baseline_runs);
-  for (const Step& step : steps.steps) {
-    const bool holds = steps.levels.back().time_us <= std::sqrt(step.before_us * step.after_us);
-    if (step.after_us < step.before_us && holds && count - step.at >= lasting_runs) {
-      first = std::max(first, step.at);
+  const PlacedNote* accepted = acceptance_of(series, track.name);
+  const std::size_t first = first_in_force(track, accepted);
+  std::vector<std::vector<std::size_t>> levels;
+  std::vector<std::size_t> opening;
+  for (const Level& level : steps.levels) {
+    std::vector<std::size_t> places;
+    for (std::size_t at = std::max(first, level.begin); at < level.end; ++at) {
+      if (!std::ranges::binary_search(steps.odd, at)) places.push_back(at);
+    }
+    // Nothing came before the first level, so two runs make it one; and an accepted run is one.
+    const bool opens = level.begin <= first && first < level.end;
+    if (opens) opening = places.empty() ? std::vector{first} : places;
+    if (opens && (accepted != nullptr || places.size() > 1))
+      levels.push_back(opening);
+    else if (places.size() >= lasting_runs)
+      levels.push_back(std::move(places));
+  }
+  if (levels.empty() && !opening.empty()) levels.push_back(opening);
+  return levels;
+}
+
+std::optional<std::size_t> pinned_place(const Series& series, const CaseTrack& track) {
+  const PlacedNote* pin = pin_of(series);
+  if (pin == nullptr) return std::nullopt;
+  const PlacedNote* accepted = acceptance_of(series, track.name);
+  const auto place = std::ranges::find(track.runs, pin->run);
+  if (place == track.runs.end() || (accepted != nullptr && accepted->run > pin->run &&
+                                    accepted->note->written_ns > pin->note->written_ns))
+    return std::nullopt;
+  return place - track.runs.begin();
+}
+
+std::set<std::size_t> remembered_runs(const Series& series) {
+  std::set<std::size_t> kept;
+  for (const auto& [timer, runs] : runs_by_timer(series)) {
+    for (const CaseTrack& track : case_tracks(series, runs)) {
+      const Steps steps = find_steps(track.times_us, {default_threshold, default_false_alarm_rate});
+      const auto levels = lasting_levels(series, track, steps);
+      if (levels.empty()) continue;
+      if (track.runs.back() != runs.back()) kept.insert(track.runs.back());
+      const auto time_us = [&](const std::vector<std::size_t>& places) {
+        return median(mapped(places, [&](std::size_t at) { return track.times_us[at]; }));
+      };
+      const std::span best(*std::ranges::min_element(levels, {}, time_us));
+      if (time_us({best.begin(), best.end()}) * (1 + default_threshold) >
+          steps.levels.back().time_us)
+        continue;
+      for (const std::size_t at : best.last(std::min(best.size(), least_history_runs)))
+        kept.insert(track.runs[at]);
     }
   }
-  const PlacedNote* accepted = acceptance_of(evidence.series, track.name);
-  const Times at_acceptance = anchor_times(evidence, accepted, track.name);
-  if (!at_acceptance.us.empty()) {
-    const auto since = std::ranges::lower_bound(track.runs, accepted->run);
-    if (since == track.runs.end()) return at_acceptance;  // the report itself was accepted
-    first = std::max(first, static_cast<std::size_t>(since - track.runs.begin()));
-  }
-  return {std::span(track.times_us).subspan(first), timer_of(evidence.series, track.runs[0])};
+  return kept;
 }
 
 }  // namespace warpgauge::inline analyze

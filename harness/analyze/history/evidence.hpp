@@ -1,10 +1,8 @@
 // Which of a history's runs a report is judged against, given the exclusions, acceptances and pin.
 #pragma once
 
-#include <span>
-#include <string_view>
+#include <set>
 #include <unordered_map>
-#include <vector>
 
 #include "analyze/history/history.hpp"
 #include "stats/steps.hpp"
@@ -14,44 +12,30 @@ namespace warpgauge::inline analyze {
 // With fewer runs than this, only a failure or a gross slowdown gives a verdict.
 inline constexpr std::size_t least_history_runs = 5;
 
-// The baseline is the median of this many runs, and the noise comes from the larger number.
-inline constexpr std::size_t baseline_runs = 20;
-inline constexpr std::size_t noise_runs = 60;
-
-using TracksByName = std::unordered_map<std::string_view, CaseTrack>;
-
 // What the history says of the report's GPU model.
 struct Evidence {
   Series series;
-  std::vector<std::size_t> others;  // neither excluded nor the report itself
-  std::vector<std::size_t> usable;  // those of them that share one timer
-  std::span<const std::size_t> recent;
-  TracksByName recent_tracks;
-  const PlacedNote* pin = nullptr;
-  // The cases of the pinned run, and of the first runs from each acceptance on.
-  std::unordered_map<const PlacedNote*, TracksByName> anchors;
+  // Neither excluded nor the report itself, and of the report's timer once that has enough runs.
+  std::vector<std::size_t> usable;
+  std::vector<std::string_view> names;  // of the cases that ever had a time
+  std::unordered_map<std::string_view, std::vector<CaseTrack>> tracks;  // one for each timer
 };
 
-// Fills it in place, since its members point into each other.
-void gather(Evidence& evidence, const History& history, const StoredRun& own);
+Evidence gather(const History& history, const StoredRun& own);
 
-// The base side for pairing cases: the latest run, and any older case that the report can be timed
-// against or has lost. A case that was dropped on purpose is thus missing once, and one that has
-// stopped working is broken until that is accepted.
+// The base side for pairing cases: every case that has had a time since it was last accepted. One
+// that is lost, or has stopped working, thus fails until it is back or that is accepted.
 Report pairing_base(const Evidence& evidence, const StoredRun& own);
 
-// The runs show what a restart changes only if they span one.
-bool spans_restart(const Evidence& evidence);
+// The levels since the case was last accepted that a report must live up to, each as places in the
+// track. If none has lasted, the first stands in.
+std::vector<std::vector<std::size_t>> lasting_levels(const Series& series, const CaseTrack& track,
+                                                     const Steps& steps);
 
-struct Times {
-  std::span<const double> us;
-  Timer timer = Timer::host;
-};
+// The track's place of the pinned run, unless a later step has been accepted since.
+std::optional<std::size_t> pinned_place(const Series& series, const CaseTrack& track);
 
-// The pinned time. Accepting a later step moves it there.
-Times pinned_times(const Evidence& evidence, std::string_view name);
-
-// The last runs, but none from before an accepted step or a lasting speed-up.
-Times recent_times(const Evidence& evidence, const CaseTrack& track, const Steps& steps);
+// The runs without which a better level or a lost case would be forgotten.
+std::set<std::size_t> remembered_runs(const Series& series);
 
 }  // namespace warpgauge::inline analyze

@@ -7,6 +7,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "analyze/history/evidence.hpp"
 #include "base/errors.hpp"
 #include "base/input/timestamp.hpp"
 #include "base/text.hpp"
@@ -85,6 +86,7 @@ std::vector<CaseTrack> case_tracks(const Series& series, std::span<const std::si
       CaseTrack& track = tracks[place->second];
       track.runs.push_back(run);
       track.times_us.push_back(*time_us);
+      track.slow_ends_us.push_back(slow_end(stored.round_medians_us));
       track.rounds = stored.round_medians_us.size();
     }
   }
@@ -140,7 +142,7 @@ Runs find_runs(const History& history, const std::string& name, bool only_one) {
 Runs prunable_runs(const History& history, const Retention& retention) {
   Runs prunable;
   for (const Series& series : series_of(history)) {
-    std::set<std::size_t> kept;
+    std::set<std::size_t> kept = remembered_runs(series);
     for (const PlacedNote& placed : series.notes) {
       if (placed.note->kind == NoteKind::accept || &placed == pin_of(series))
         kept.insert(placed.run);

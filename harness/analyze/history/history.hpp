@@ -37,7 +37,8 @@ struct CaseTrack {
   std::string_view name;
   std::vector<std::size_t> runs;  // indices into `Series::runs`, rising
   std::vector<double> times_us;
-  std::size_t rounds = 0;  // in the last of those runs
+  std::vector<double> slow_ends_us;  // of each run's rounds
+  std::size_t rounds = 0;            // in the last of those runs
 };
 
 // Over the given runs, which must rise; the cases in order of appearance.
@@ -65,7 +66,8 @@ struct Retention {
   std::optional<std::string> since;  // keeps the runs from this UTC timestamp on
 };
 
-// The runs that neither rule keeps. Pinned and accepted runs stay, since checks rest on them.
+// The runs that neither rule keeps. Those that checks rest on stay: pinned and accepted ones, and
+// enough to remember a better level or a lost case.
 std::vector<const StoredRun*> prunable_runs(const History& history, const Retention& retention);
 
 // "1a2b3c4d (2026-01-31, commit 9f8e7d6)"

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <set>
 
 #include "base/random.hpp"
 #include "testing/made_up_history.hpp"
@@ -48,7 +49,8 @@ TEST_F(HistoryCheck, TooLittleHistoryGivesNoVerdictButOnAGrossSlowdown) {
     EXPECT_EQ(check(104), ExitCode::no_verdict);
     EXPECT_EQ(check(200), ExitCode::regression);
   }
-  EXPECT_THAT(history.check(report()).obstacle, HasSubstr("4 other runs on Simulated GPU"));
+  EXPECT_THAT(history.check(report()).obstacles.at(Cause::short_history),
+              HasSubstr("4 other runs on Simulated GPU"));
   add_runs(1);
   EXPECT_EQ(check(100), ExitCode::fine);
 }
@@ -79,10 +81,10 @@ TEST_F(HistoryCheck, OneBadRunHidesNothing) {
 
 TEST_F(HistoryCheck, ExcludedRunsAreNoEvidence) {
   add_runs(5);
-  add_runs(6, 150);
-  EXPECT_EQ(check(150), ExitCode::fine);
+  add_runs(6, 80);
+  EXPECT_EQ(check(100), ExitCode::regression);
   for (std::size_t run = 5; run < 11; ++run) history.note(NoteKind::exclude, run);
-  EXPECT_EQ(check(150), ExitCode::regression);
+  EXPECT_EQ(check(100), ExitCode::fine);
 }
 
 TEST_F(HistoryCheck, AnAcceptedStepIsTheNewNormalForItsCasesAndMovesThePin) {
@@ -111,14 +113,37 @@ TEST_F(HistoryCheck, LosingARecentSpeedUpIsARegression) {
   EXPECT_EQ(check(100), ExitCode::regression);
 }
 
-TEST_F(HistoryCheck, OnlyAPinRemembersAnOldLevel) {
+TEST_F(HistoryCheck, AnOldLevelIsRememberedUntilItIsAccepted) {
   add_runs(5);
-  add_runs(70, 105);
+  add_runs(300, 105);
+  EXPECT_THAT(history.check(report(105)).cases.at(0).reason, HasSubstr("runs up to c4"));
+  EXPECT_EQ(check(100), ExitCode::fine);
+  history.note(NoteKind::accept, 5);
   EXPECT_EQ(check(105), ExitCode::fine);
-  history.note(NoteKind::pin, 2);
-  const Comparison comparison = history.check(report(105));
-  EXPECT_EQ(comparison.exit_code, ExitCode::regression);
-  EXPECT_THAT(comparison.warnings, Contains(HasSubstr("pinned baseline")));
+}
+
+TEST_F(HistoryCheck, APinMakesOneRunALevel) {
+  add_runs(5);
+  add_runs(1, 80);
+  add_runs(5);
+  EXPECT_EQ(check(100), ExitCode::fine);
+  history.note(NoteKind::pin, 5);
+  EXPECT_THAT(history.check(report()).cases.at(0).reason, HasSubstr("pinned run"));
+}
+
+TEST_F(HistoryCheck, PruningForgetsNeitherABetterLevelNorALostCase) {
+  add_runs(8);
+  for (int run = 0; run < 30; ++run) {
+    Report changed = report(110);
+    changed.cases.pop_back();
+    history.add(changed);
+  }
+  std::set<std::string> pruned;
+  for (const StoredRun* run : prunable_runs(history, {.newest = 10})) pruned.insert(run->id);
+  EXPECT_THAT(pruned, SizeIs(23));
+  std::erase_if(history.runs, [&](const StoredRun& run) { return pruned.contains(run.id); });
+  EXPECT_EQ(check(110), ExitCode::regression);
+  EXPECT_EQ(check(100, 110), ExitCode::regression);
 }
 
 TEST_F(HistoryCheck, BrokenAndMissingCasesFailAsInAComparison) {
@@ -130,8 +155,11 @@ TEST_F(HistoryCheck, BrokenAndMissingCasesFailAsInAComparison) {
   EXPECT_EQ(history.check(changed).exit_code, ExitCode::no_verdict);
 
   history.add(changed);
-  EXPECT_EQ(history.check(changed).exit_code, ExitCode::fine);
+  EXPECT_EQ(history.check(changed).exit_code, ExitCode::no_verdict);
+  EXPECT_EQ(history.check(changed, {.allow_missing = true}).exit_code, ExitCode::fine);
   EXPECT_EQ(check(100, 200), ExitCode::regression);
+  history.note(NoteKind::accept, 6);
+  EXPECT_EQ(history.check(changed).exit_code, ExitCode::fine);
 }
 
 TEST_F(HistoryCheck, ACaseThatStoppedWorkingFailsUntilItWorksOrIsAccepted) {

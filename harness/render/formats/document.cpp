@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <span>
+#include <utility>
+
 #include "base/text.hpp"
 #include "render/formats/html.hpp"
 #include "render/formats/markdown.hpp"
@@ -66,6 +69,19 @@ std::string compact_text(const Document& document) {
   return text + printable(document.closing) + '\n';
 }
 
+// A listed table has each row's last cell below it, as prose.
+std::string text_rows(const Table& whole, std::size_t most_rows) {
+  if (!whole.listed) return text_table(first_rows(whole, most_rows), "  ");
+  std::string text;
+  std::string last_head;
+  for (const auto& row : std::span(whole.rows).first(std::min(most_rows, whole.rows.size()))) {
+    const std::string head(trim(join({row.begin(), row.end() - 1}, "  ")));
+    if (std::exchange(last_head, head) != head) text += paragraph(head, "  ", "  ");
+    text += paragraph(shortened(row.back(), most_line_bytes), "    ", "      ");
+  }
+  return text;
+}
+
 std::string document_text(const Document& document, std::size_t most_rows) {
   std::string text = paragraph(document.headline);
   for (const std::string& line : document.summary) text += paragraph(line, "  ", "    ");
@@ -75,7 +91,7 @@ std::string document_text(const Document& document, std::size_t most_rows) {
   for (const Section& section : document.sections) {
     text += '\n' + paragraph(section.title);
     if (!section.note.empty()) text += paragraph(section.note, "  ", "  ");
-    if (!section.table.rows.empty()) text += text_table(first_rows(section.table, most_rows), "  ");
+    if (!section.table.rows.empty()) text += text_rows(section.table, most_rows);
     if (const std::string rest = rows_left_out(section.table, most_rows); !rest.empty())
       text += "  " + rest + '\n';
   }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <set>
 
 #include "base/console.hpp"
@@ -63,9 +62,6 @@ std::vector<CaseResult> failures_in_ordeals(const Worker& worker, const Target& 
 
 void suggest_sanitizer(const Worker& worker, const RunOptions& options, const Report& report) {
   if (report.device.kind != Backend::cuda || options.sanitize || worker.foreign()) return;
-  const auto quoted = [](const std::string& word) {
-    return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
-  };
   std::set<std::string> kernels;
   for (const CaseResult& result : report.cases) {
     const bool suspect = result.status == Status::crashed || result.status == Status::wrong_result;
@@ -80,7 +76,7 @@ void suggest_sanitizer(const Worker& worker, const RunOptions& options, const Re
         "  warpgauge run --sanitize --worker {} --device {} --ops {} --variants {} --types {} "
         "--sizes {}{} "
         "--blocks {} --grids {} --items {} --seed {} --rounds 1 --out /dev/null",
-        quoted(worker.path().string()), device, id.op, id.variant, name_of(id.type), id.size,
+        shell_word(worker.path().string()), device, id.op, id.variant, name_of(id.type), id.size,
         id.axes.empty() ? "" : " --axes " + axes_text(id.axes), block_name(id.block),
         block_name(id.grid), block_name(id.items), report.seed)));
   }

@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "render/formats/html.hpp"
 #include "render/formats/units.hpp"
+#include "render/views/health.hpp"
 #include "render/views/report/view.hpp"
 
 namespace warpgauge::inline render {
@@ -35,29 +36,24 @@ Titles titles_of(Summaries summaries, const Titles& files) {
   return std::set(names.begin(), names.end()).size() == names.size() ? names : files;
 }
 
-Section health_section(Summaries summaries, const Titles& titles,
-                       std::span<const Standing> standings) {
-  Section section{
-      "Health",
-      "The speed of the large cases and of a copy, against the reference for the model and "
-      "against its other GPUs here.",
-      {{{"GPU"},
-        {"of peak", Align::right},
-        {"of reference", Align::right},
-        {"of peers", Align::right},
-        {"verdict"}}}};
-  const auto percent = [](std::optional<double> value, double scale) {
-    return value ? fmt::format("{:.0f}%", scale * *value) : "";
-  };
-  std::vector<Standing> worst_first(standings.begin(), standings.end());
-  std::ranges::stable_sort(worst_first, std::greater(), &Standing::health);
-  for (const Standing& each : worst_first) {
-    const auto at = std::ranges::find(summaries, each.report, &Summary::report) - summaries.begin();
-    section.table.rows.push_back({titles.at(at), percent(each.percent_of_peak, 1),
-                                  percent(each.against_reference, 100),
-                                  percent(each.against_peers, 100), each.verdict});
+// Each variant at its best, and the cases that have no variant, by the name of their row.
+std::vector<std::pair<std::string, CaseView>> named_rows(const Summary& summary) {
+  std::vector<std::pair<std::string, CaseView>> rows;
+  for (const SummaryRow& row : summary.rows) {
+    for (const std::string& variant : summary.variants) {
+      if (!row.best.contains(variant)) continue;
+      const CaseId& id = *row.best.at(variant).result->id;
+      rows.emplace_back(fmt::format("{}/{}{}{} {} {} {}", id.op, id.variant,
+                                    id.axes.empty() ? "" : " ", axes_text(id.axes),
+                                    name_of(id.type), format_size(id.size), name_of(id.cache)),
+                        row.best.at(variant));
+    }
   }
-  return section;
+  for (const CaseView& view : summary.cases) {
+    if (!view.result->id || is_failure(view.result->status))
+      rows.emplace_back(view.result->name, view);
+  }
+  return rows;
 }
 
 Section several_times_section(Summaries summaries, const Titles& titles) {
@@ -66,11 +62,10 @@ Section several_times_section(Summaries summaries, const Titles& titles) {
                   "may be noise: `warpgauge compare` judges that.",
                   {{{"case"}}}};
   std::vector<std::vector<std::string>>& rows = section.table.rows;
-  std::map<std::string, std::pair<std::size_t, double>>
-      firsts;  // a row's place, and its first time
+  std::map<std::string, std::pair<std::size_t, double>> firsts;  // a row's place and first time
   for (std::size_t column = 0; column < summaries.size(); ++column) {
     section.table.columns.push_back({titles[column], Align::right});
-    const auto add = [&](const std::string& name, const CaseView& view) {
+    for (const auto& [name, view] : named_rows(summaries[column])) {
       const auto [first, is_new] = firsts.try_emplace(name, rows.size(), 0);
       if (is_new) rows.emplace_back(summaries.size() + 1).front() = name;
       auto& [place, first_us] = first->second;
@@ -83,23 +78,46 @@ Section several_times_section(Summaries summaries, const Titles& titles) {
         cell = fmt::format("{} ({})", format_time(view.figures->median_us),
                            format_ratio(view.figures->median_us / first_us));
       }
-    };
-    const auto name_of_row = [](const CaseId& id) {
-      return fmt::format("{}/{}{}{} {} {} {}", id.op, id.variant, id.axes.empty() ? "" : " ",
-                         axes_text(id.axes), name_of(id.type), format_size(id.size),
-                         name_of(id.cache));
-    };
-    for (const SummaryRow& row : summaries[column].rows) {
-      for (const std::string& variant : summaries[column].variants) {
-        if (row.best.contains(variant))
-          add(name_of_row(*row.best.at(variant).result->id), row.best.at(variant));
-      }
-    }
-    for (const CaseView& view : summaries[column].cases) {
-      if (!view.result->id || is_failure(view.result->status)) add(view.result->name, view);
     }
   }
   return section;
+}
+
+// Too many reports for a column each: for each model and timer, how their times spread.
+void add_spreads(Document& document, Summaries summaries) {
+  using Timed = std::pair<double, const Report*>;
+  std::map<std::string, std::pair<Titles, std::map<std::string, std::vector<Timed>>>> models;
+  for (const Summary& summary : summaries) {
+    const Report& report = *summary.report;
+    auto& [order, times] =
+        models[fmt::format("{}{}{} timer", report.device.name,
+                           report.device.name.empty() ? "" : ", ", name_of(report.timer))];
+    for (const auto& [name, view] : named_rows(summary)) {
+      if (!view.figures) continue;
+      if (!times.contains(name)) order.push_back(name);
+      times[name].emplace_back(view.figures->median_us, &report);
+    }
+  }
+  for (auto& [model, rows] : models) {
+    Section section{"Each variant at its best: " + model,
+                    "",
+                    {{{"case"},
+                      {"reports", Align::right},
+                      {"fastest", Align::right},
+                      {"median", Align::right},
+                      {"slowest", Align::right},
+                      {"slowest host"}}}};
+    for (const std::string& name : rows.first) {
+      std::vector<Timed>& times = rows.second.at(name);
+      std::ranges::stable_sort(times, {}, &Timed::first);
+      const std::string& host = times.back().second->host;
+      section.table.rows.push_back(
+          {name, std::to_string(times.size()), format_time(times.front().first),
+           format_time(times[times.size() / 2].first), format_time(times.back().first),
+           host.substr(0, host.find('.'))});
+    }
+    document.add(section);
+  }
 }
 
 // For each operation, type and cache state, a chart for each variant, with a line for each report.
@@ -141,11 +159,35 @@ Section charts_section(Summaries summaries, const Titles& titles, Plotted plotte
              : Section{title, "", {}, html_chooser("Operation, type and cache", choices)};
 }
 
+void add_side_by_side(Document& document, Summaries summaries, const Titles& files,
+                      const Titles& titles, Format format) {
+  std::set<Timer> timers;
+  for (std::size_t at = 0; at < summaries.size(); ++at) {
+    const Report& report = *summaries[at].report;
+    Titles facts{report.device.name,
+                 report.software.driver.empty() ? "" : "driver " + report.software.driver,
+                 report.host, count_of(report.cases.size(), "case")};
+    std::erase(facts, "");
+    document.summary.push_back(files[at] + ": " + join(facts, ", "));
+    for (const std::string& warning : report_warnings(summaries[at], Format::html))
+      document.warnings.push_back(titles[at] + ": " + warning);
+    timers.insert(report.timer);
+  }
+  if (timers.size() > 1)
+    document.warnings.emplace_back(
+        "The timers differ, which moves every time by some microseconds.");
+  if (format == Format::html) {
+    document.add(charts_section(summaries, titles, Plotted::bandwidth, "Bandwidth"));
+    document.add(charts_section(summaries, titles, Plotted::time, "Time"));
+  }
+  document.add(several_times_section(summaries, titles));
+}
+
 }  // namespace
 
-std::string render_reports(Summaries summaries, const Titles& files,
-                           std::span<const Standing> standings, Format format, Plotted plotted) {
-  if (summaries.size() == 1 && (standings.empty() || !is_laid_out(format)))
+std::string render_reports(Summaries summaries, const Titles& files, const FleetHealth& health,
+                           Format format, Plotted plotted) {
+  if (summaries.size() == 1 && (health.gpus.empty() || !is_laid_out(format)))
     return render_report(summaries.front(), format, plotted);
   if (format == Format::csv) return report_csv(summaries);
   const Titles titles = titles_of(summaries, files);
@@ -162,30 +204,15 @@ std::string render_reports(Summaries summaries, const Titles& files,
     throw InputError(fmt::format("--format {} holds one report, and there are {}.", name_of(format),
                                  summaries.size()));
 
-  Document document{count_of(summaries.size(), "report") + ", side by side"};
-  std::set<Timer> timers;
-  for (std::size_t at = 0; at < summaries.size(); ++at) {
-    const Report& report = *summaries[at].report;
-    Titles facts{report.device.name,
-                 report.software.driver.empty() ? "" : "driver " + report.software.driver,
-                 report.host, count_of(report.cases.size(), "case")};
-    std::erase(facts, "");
-    document.summary.push_back(files[at] + ": " + join(facts, ", "));
-    for (const std::string& warning : report_warnings(summaries[at], Format::html))
-      document.warnings.push_back(titles[at] + ": " + warning);
-    timers.insert(report.timer);
-  }
-  if (timers.size() > 1)
-    document.warnings.emplace_back(
-        "The timers differ, which moves every time by some microseconds.");
-  document.add(health_section(summaries, titles, standings));
-  if (format == Format::html) {
-    document.add(charts_section(summaries, titles, Plotted::bandwidth, "Bandwidth"));
-    document.add(charts_section(summaries, titles, Plotted::time, "Time"));
-  }
-  document.add(several_times_section(summaries, titles));
-  document.most_rows = std::max(
-      standings.size(), document.sections.empty() ? 1 : document.sections.back().table.rows.size());
+  // A terminal has room for fewer columns than a page.
+  const bool has_room = summaries.size() <= (format == Format::text ? 4 : 8);
+  Document document = health.gpus.empty() ? Document{} : health_document(health, format);
+  document.headline = trim(fmt::format("{}{}. {}", count_of(summaries.size(), "report"),
+                                       has_room ? ", side by side" : "", document.headline));
+  has_room ? add_side_by_side(document, summaries, files, titles, format)
+           : add_spreads(document, summaries);
+  for (const Section& section : document.sections)
+    document.most_rows = std::max(document.most_rows, section.table.rows.size());
   return lay_out(document, format);
 }
 

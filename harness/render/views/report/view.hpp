@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "analyze/standing.hpp"
+#include "analyze/health/health.hpp"
 #include "analyze/summary.hpp"
 #include "render/charts/report_charts.hpp"
 #include "render/formats/document.hpp"
@@ -15,11 +15,11 @@ namespace warpgauge::inline render {
 std::string render_report(const Summary& summary, Format format,
                           Plotted plotted = Plotted::bandwidth);
 
-// Side by side, after their health if any is given. A report is called by its file where nothing
-// else tells it apart.
+// Side by side, or summed up if they are many, after their health if it has any GPU. A report is
+// called by its file where nothing else tells it apart.
 std::string render_reports(std::span<const Summary> summaries,
-                           const std::vector<std::string>& files,
-                           std::span<const Standing> standings, Format format, Plotted plotted);
+                           const std::vector<std::string>& files, const FleetHealth& health,
+                           Format format, Plotted plotted);
 
 // Each variant's error beside its speed, as text, Markdown or HTML.
 std::string render_errors(const Summary& summary, Format format);

@@ -45,12 +45,14 @@ Section outcome_section(const Comparison& comparison, Verdict verdict, const cha
 }
 
 Section suspects_section(const Comparison& comparison) {
-  Section section{"Suspects",
-                  "These look slower, but noise could explain it. More rounds would tell.",
-                  {{{"case"}, {"time", Align::right}, {"95% interval"}}}};
+  Section section{
+      "Suspects",
+      "These look slower, but noise could explain it. More rounds would tell.",
+      {{{"case"}, {"median", Align::right}, {"slow rounds", Align::right}, {"95% interval"}}}};
   for (const std::size_t index : comparison.suspects) {
     const CaseComparison& compared = comparison.cases[index];
     section.table.rows.push_back({compared.name, format_change(compared.change->ratio),
+                                  format_change(compared.change->slow_end_ratio),
                                   format_change(compared.change->interval)});
   }
   return section;
@@ -88,7 +90,7 @@ Section costs_section(const Comparison& comparison) {
                     {"change", Align::right},
                     {"95% interval"},
                     {"verdict"}}}};
-  for (const SharedCost& cost : comparison.shared_costs) {
+  for (const RoundOverhead& cost : comparison.round_overheads) {
     section.table.rows.push_back({cost.what, format_time(cost.base_us), format_time(cost.new_us),
                                   format_change(cost.change.ratio),
                                   format_change(cost.change.interval),
@@ -211,7 +213,7 @@ void append_comparison(Document& document, const std::string& title, const Compa
 }
 
 Document compare_document(const Comparison& comparison, Format format) {
-  Document document{compare_headline(comparison),
+  Document document{compare_headline(comparison, /*names_drivers=*/true),
                     {"Base: " + side_line(comparison.base), "New: " + side_line(comparison.next),
                      counts_line(comparison), noise_line(comparison)},
                     comparison.warnings};
@@ -223,9 +225,6 @@ Document compare_document(const Comparison& comparison, Format format) {
   if (!comparison.procedure.empty()) document.summary.push_back(comparison.procedure);
   // Whoever signs a driver off reads the top alone, so the statistics move down.
   if (!comparison.areas.empty()) {
-    if (comparison.base.driver != comparison.next.driver)
-      document.headline = fmt::format("Driver {} to {}. {}", comparison.base.driver,
-                                      comparison.next.driver, document.headline);
     const std::vector<std::string> statistics(document.summary.begin() + 2, document.summary.end());
     document.summary.resize(2);
     document.sections = {sign_off_section(comparison), {"Cases", join(statistics, ". ") + "."}};

@@ -18,94 +18,98 @@ std::string extent(const Comparison& comparison, Verdict verdict) {
     if (finding.verdict != verdict || (verdict == Verdict::slower && !finding.muted.empty()))
       continue;
     cases += finding.cases.size();
-    kernels.push_back(finding.kernel);
+    if (std::ranges::count(kernels, finding.kernel) == 0) kernels.push_back(finding.kernel);
   }
-  kernels.erase(std::unique(kernels.begin(), kernels.end()), kernels.end());
   return count_of(cases, "case") + " of " + join_some(kernels, 3);
 }
 
 std::string verdict_sentence(const Comparison& comparison) {
-  const auto cases = [&](Verdict verdict) {
-    return count_of(comparison.counts.at(verdict), "case");
-  };
-  if (comparison.some_gpus_are_slower && comparison.exit_code == ExitCode::fine)
-    return "No slowdown that most of its GPUs share.";
-  switch (comparison.verdict) {
-    case Verdict::broken:
-      return fmt::format("Broken: {}.", extent(comparison, Verdict::broken));
-    case Verdict::slower:
-      return fmt::format("Slower: {}.", extent(comparison, Verdict::slower));
-    case Verdict::faster:
-      return fmt::format("No regression. Faster: {}.", extent(comparison, Verdict::faster));
-    case Verdict::missing:
-      if (comparison.not_run_cases > 0) {
-        return fmt::format("No verdict: the new side stopped with {} not run.",
-                           count_of(comparison.not_run_cases, "case"));
-      }
-      return fmt::format(
-          "No verdict: the new side is missing {}. To judge the rest, add --allow-missing.",
-          cases(Verdict::missing));
-    case Verdict::undecided:
-      if (!comparison.obstacle.empty()) return fmt::format("No verdict: {}.", comparison.obstacle);
-      if (!comparison.strict)
-        return "No regression found, but the noise leaves the cases undecided.";
-      return fmt::format("No verdict: {} undecided, and --strict is given.",
-                         cases(Verdict::undecided));
-    case Verdict::same:
-      return "No regression found.";
-    default:
-      if (comparison.mean_ratio)
-        return fmt::format("No verdict: {} of {} cannot be compared.",
-                           comparison.counts.at(Verdict::not_comparable),
-                           count_of(comparison.cases.size(), "case"));
-      return "No verdict: no case has a time on both sides.";
+  if (comparison.exit_code == ExitCode::no_verdict) {
+    const auto texts = mapped(comparison.obstacles, [](const auto& each) { return each.second; });
+    return "No verdict: " + join(texts, ". Also, ") + ".";
   }
+  std::vector<std::string> sentences;
+  if (comparison.verdict == Verdict::broken)
+    sentences.push_back(fmt::format("Broken: {}.", extent(comparison, Verdict::broken)));
+  if (comparison.counts.at(Verdict::slower) > comparison.muted_cases)
+    sentences.push_back(fmt::format("Slower: {}.", extent(comparison, Verdict::slower)));
+  if (!sentences.empty()) return join(sentences, " ");
+  if (comparison.some_gpus_are_slower) return "No slowdown is shown for most of its GPUs.";
+  sentences = {"No regression found.", ruled_out_sentence({&comparison, 1})};
+  if (comparison.verdict == Verdict::faster)
+    sentences.push_back(fmt::format("Faster: {}.", extent(comparison, Verdict::faster)));
+  std::erase(sentences, "");
+  return join(sentences, " ");
 }
 
-// How much was decided, and the largest slowdowns that were not.
-std::string doubt(const Comparison& comparison) {
-  const std::uint64_t undecided = comparison.counts.at(Verdict::undecided);
-  const std::uint64_t decided = comparison.counts.at(Verdict::same) +
-                                comparison.counts.at(Verdict::slower) +
-                                comparison.counts.at(Verdict::faster);
-  if (decided + undecided == 0) return "";
-  std::string text =
-      fmt::format(" {} of {} decided.", decided, count_of(comparison.cases.size(), "case"));
+// What the verdict does not cover.
+void add_caveats(std::vector<std::string>& sentences, const Comparison& comparison) {
+  const auto add = [&](const char* lead, std::uint64_t count, const char* noun) {
+    if (count > 0) sentences.push_back(fmt::format("{} {}.", lead, count_of(count, noun)));
+  };
+  add("Slower but muted:", comparison.muted_cases, "case");
+  add("Result bits changed in", comparison.changed_bits.size(), "kernel");
+  if (!comparison.mean_ratio) return;
+  add("Not compared:", comparison.counts.at(Verdict::added), "new case");
+  if (comparison.exit_code == ExitCode::no_verdict) return;
+  const auto count = [&](Verdict verdict) { return comparison.counts.at(verdict); };
+  if (comparison.exit_code == ExitCode::fine) {
+    add("Not compared:", count(Verdict::missing), "missing case");
+    add("No time in the base:",
+        std::ranges::count_if(comparison.cases,
+                              [](const CaseComparison& each) {
+                                return each.verdict == Verdict::not_comparable && each.new_us;
+                              }),
+        "case");
+  } else {
+    sentences.push_back(fmt::format(
+        "{} of {} decided.", count(Verdict::same) + count(Verdict::slower) + count(Verdict::faster),
+        count_of(comparison.cases.size(), "case")));
+  }
   const auto suspects = mapped(comparison.suspects, [&](std::size_t index) {
-    return comparison.cases[index].name + " " +
-           format_change(comparison.cases[index].change->ratio);
+    const CaseComparison& each = comparison.cases[index];
+    return each.name + " " + format_change(suspected_ratio(*each.change));
   });
-  return suspects.empty()
-             ? text
-             : text + fmt::format(" Suspect, but undecided: {}.", join_some(suspects, 2));
+  if (!suspects.empty())
+    sentences.push_back(fmt::format("Suspect, but undecided: {}.", join_some(suspects, 2)));
 }
 
 }  // namespace
 
-std::string compare_headline(const Comparison& comparison) {
-  std::string headline;
-  if (!comparison.differences.empty() && comparison.differences.front().topic == Topic::gpu_model) {
-    headline = fmt::format("Different GPUs: {} against {}. ", comparison.base.device,
-                           comparison.next.device);
+std::string ruled_out_sentence(std::span<const Comparison> comparisons, const char* lead) {
+  std::optional<double> slowdown;
+  std::uint64_t noisy = 0;
+  bool mutes = false;
+  for (const Comparison& comparison : comparisons) {
+    if (!comparison.ruled_out) continue;
+    slowdown = std::max(slowdown.value_or(0), comparison.ruled_out->slowdown);
+    noisy += comparison.ruled_out->noisy_cases;
+    for (const CaseComparison& each : comparison.cases) mutes |= !each.muted.empty();
   }
+  if (!slowdown) return "";
+  return fmt::format("{} {}case is more than {} slower{}.", lead, mutes ? "unmuted " : "",
+                     format_percent(*slowdown),
+                     noisy == 0 ? "" : ", apart from " + count_of(noisy, "noisy one"));
+}
+
+std::string compare_headline(const Comparison& comparison, bool names_drivers) {
+  std::vector<std::string> sentences;
+  if (names_drivers && !comparison.areas.empty() &&
+      comparison.base.driver != comparison.next.driver)
+    sentences.push_back(
+        fmt::format("Driver {} to {}.", comparison.base.driver, comparison.next.driver));
   for (const auto& [what, base, next, topic] : comparison.differences) {
+    if (topic == Topic::gpu_model)
+      sentences.push_back(fmt::format("Different GPUs: {} against {}.", base, next));
     if (topic == Topic::timer)
-      headline +=
-          fmt::format("Different timers: {} against {}, so only large changes show. ", base, next);
+      sentences.push_back(
+          fmt::format("Different timers: {} against {}, so only large changes show.", base, next));
   }
-  headline += verdict_sentence(comparison);
-  if (comparison.verdict == Verdict::broken &&
-      comparison.counts.at(Verdict::slower) > comparison.muted_cases) {
-    headline += fmt::format(" Slower: {}.", extent(comparison, Verdict::slower));
-  }
-  if (comparison.muted_cases > 0) {
-    headline += fmt::format(" Slower but muted: {}.", count_of(comparison.muted_cases, "case"));
-  }
-  if (!comparison.changed_bits.empty()) {
-    headline += fmt::format(" Result bits changed in {}.",
-                            count_of(comparison.changed_bits.size(), "kernel"));
-  }
-  return headline + doubt(comparison);
+  // Whoever reads no further must not take it for a pass.
+  const bool leads = comparison.exit_code == ExitCode::no_verdict;
+  sentences.insert(leads ? sentences.begin() : sentences.end(), verdict_sentence(comparison));
+  add_caveats(sentences, comparison);
+  return join(sentences, " ");
 }
 
 }  // namespace warpgauge::inline render

@@ -34,9 +34,22 @@ std::string models_sentence(const FleetComparison& fleet) {
   if (!slower.empty())
     return fmt::format("{} fleet is slower: {}.",
                        fleet.some_are_spared ? "Most of the" : "The whole", join_some(slower, 3));
-  if (fleet.models.empty()) return "No GPU has a report on both sides.";
+  if (fleet.exit_code == ExitCode::no_verdict) return "";
   if (!faster.empty()) return fmt::format("The whole fleet is faster: {}.", join_some(faster, 3));
-  return "No shift of the whole fleet was found.";
+  return fleet.exit_code == ExitCode::fine ? "" : "No shift of the whole fleet was found.";
+}
+
+// Why a fleet has no verdict, to follow "No verdict: ".
+std::string obstacle_of(const FleetComparison& fleet) {
+  if (!fleet.obstacle.empty()) return fleet.obstacle;
+  for (const FleetGpu& gpu : fleet.gpus) {
+    if (!gpu.obstacles.empty())
+      return fmt::format("on {} {}, {}", gpu.host, gpu.uuid, gpu.obstacles.begin()->second);
+  }
+  for (const Comparison& model : fleet.models) {
+    if (!model.obstacles.empty()) return model.obstacles.begin()->second;
+  }
+  return "reports are missing. Measure those nodes again, or add --allow-missing";
 }
 
 std::string findings_line(const std::vector<Finding>& findings, Verdict verdict) {
@@ -57,7 +70,8 @@ std::string findings_line(const std::vector<Finding>& findings, Verdict verdict)
 }
 
 Section nodes_section(const FleetComparison& fleet) {
-  Section section{"Nodes to look at", "", {{{"host"}, {"GPU"}, {"what"}}}};
+  Section section{
+      "Nodes to look at", "", {.columns = {{"host"}, {"GPU"}, {"what"}}, .listed = true}};
   std::vector<std::vector<std::string>>& rows = section.table.rows;
   const auto add_gpus = [&](bool failing) {
     for (const FleetGpu& gpu : fleet.gpus) {
@@ -83,8 +97,9 @@ std::string gpu_line(const FleetGpu& gpu) {
   std::vector<std::string> parts;
   if (!gpu.in_new) parts.emplace_back("missing from the new side");
   if (!gpu.in_base) parts.emplace_back("only on the new side");
-  if (gpu.verdict == Verdict::not_comparable)
-    parts.emplace_back("no case has a time on both sides");
+  for (const auto& [cause, text] : gpu.obstacles) {
+    if (gpu.exit_code == ExitCode::no_verdict && cause != Cause::missing) parts.push_back(text);
+  }
   for (const Verdict verdict :
        {Verdict::broken, Verdict::slower, Verdict::faster, Verdict::missing}) {
     parts.push_back(findings_line(gpu.findings, verdict));
@@ -95,6 +110,8 @@ std::string gpu_line(const FleetGpu& gpu) {
   if (gpu.new_against_peers)
     parts.push_back(format_percent(*gpu.new_against_peers - 1) +
                     " slower than its peers on the new side");
+  if (!gpu.cases_behind.empty() && gpu.verdict != Verdict::slower)
+    parts.push_back("behind them in " + join_some(gpu.cases_behind, 3));
   parts.insert(parts.end(), gpu.oddities.begin(), gpu.oddities.end());
   std::erase(parts, "");
   return parts.empty() ? "moves with its model" : join(parts, "; ");
@@ -113,6 +130,13 @@ std::string fleet_headline(const FleetComparison& fleet) {
       gpus_sentence(fleet, "Slower",
                     [](const FleetGpu& gpu) { return gpu.verdict == Verdict::slower; }),
       models_sentence(fleet),
+      gpus_sentence(fleet, "Not judged",
+                    [](const FleetGpu& gpu) {
+                      return gpu.exit_code == ExitCode::no_verdict &&
+                             gpu.verdict != Verdict::missing;
+                    }),
+      gpus_sentence(fleet, "New, and not compared",
+                    [](const FleetGpu& gpu) { return !gpu.in_base; }),
       gpus_sentence(fleet, "Missing",
                     [](const FleetGpu& gpu) { return gpu.verdict == Verdict::missing; }),
       gpus_sentence(fleet, "Behind their peers",
@@ -126,8 +150,12 @@ std::string fleet_headline(const FleetComparison& fleet) {
     sentences.push_back(fmt::format("Reports are missing for {}.",
                                     count_of(fleet.missing_hosts.size(), "expected host")));
   }
-  if (fleet.exit_code == ExitCode::fine) sentences.insert(sentences.begin(), "No regression.");
-  if (fleet.exit_code == ExitCode::no_verdict) sentences.insert(sentences.begin(), "No verdict.");
+  if (fleet.exit_code == ExitCode::fine)
+    sentences.insert(
+        sentences.begin(),
+        {"No regression found.", ruled_out_sentence(fleet.models, "On the median GPU, no")});
+  if (fleet.exit_code == ExitCode::no_verdict)
+    sentences.insert(sentences.begin(), "No verdict: " + obstacle_of(fleet) + ".");
   std::erase(sentences, "");
   return join(sentences, " ");
 }

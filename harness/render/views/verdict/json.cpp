@@ -1,4 +1,4 @@
-#include "analyze/compare/findings.hpp"
+#include "analyze/compare/overall.hpp"
 #include "base/json/codec.hpp"
 #include "base/mapped.hpp"
 #include "render/views/verdict/view.hpp"
@@ -6,6 +6,7 @@
 namespace warpgauge::inline render {
 
 WARPGAUGE_FIELDS(BestBlockChange, problem, base_block, new_block, gain)
+WARPGAUGE_FIELDS(RuledOut, slowdown, noisy_cases)
 WARPGAUGE_FIELDS(MissingHost, host, in_base, in_new)
 
 namespace {
@@ -61,7 +62,7 @@ Json json_of(const KernelMean& kernel) {
   return {{"kernel", kernel.kernel}, {"case_count", kernel.cases}, {"ratio", kernel.ratio}};
 }
 
-Json json_of(const SharedCost& cost) {
+Json json_of(const RoundOverhead& cost) {
   Json json{{"what", cost.what},
             {"verdict", encode(cost.change.verdict)},
             {"base_us", cost.base_us},
@@ -90,6 +91,10 @@ Json head(const char* format, Verdict verdict, ExitCode code, const std::string&
 Json json_of(const Comparison& comparison) {
   Json json = head("warpgauge-comparison", comparison.verdict, comparison.exit_code,
                    compare_headline(comparison));
+  json["cause"] = comparison.exit_code == ExitCode::no_verdict
+                      ? encode(comparison.obstacles.begin()->first)
+                      : Json();
+  json["ruled_out"] = encode(comparison.ruled_out);
   json["base"] = json_of(comparison.base);
   json["new"] = json_of(comparison.next);
   json["differences"] = array_of(comparison.differences);
@@ -107,7 +112,7 @@ Json json_of(const Comparison& comparison) {
   json["suspects"] =
       mapped(comparison.suspects, [&](std::size_t index) { return comparison.cases[index].name; });
   json["kernel_means"] = array_of(comparison.kernel_means);
-  json["launch_costs"] = array_of(comparison.shared_costs);
+  json["launch_costs"] = array_of(comparison.round_overheads);
   json["best_blocks"] = encode(comparison.best_blocks);
   json["areas"] = array_of(comparison.areas);
   json["untested"] = comparison.untested;
@@ -124,6 +129,7 @@ Json json_of(const FleetGpu& gpu) {
           {"findings", array_of(gpu.findings)},
           {"base_against_peers", encode(gpu.base_against_peers)},
           {"new_against_peers", encode(gpu.new_against_peers)},
+          {"cases_behind", encode(gpu.cases_behind)},
           {"oddities", encode(gpu.oddities)}};
 }
 

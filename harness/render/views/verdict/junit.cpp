@@ -66,7 +66,7 @@ std::string fleet_junit(const FleetComparison& fleet) {
                            fleet.allow_missing ? TestOutcome::skipped : TestOutcome::failure,
                            missing_host_line(missing)});
   }
-  if (fleet.models.empty())
+  if (!fleet.obstacle.empty())
     nodes.cases.push_back({"verdict", TestOutcome::error, fleet_headline(fleet)});
   std::vector<TestSuite> suites{nodes};
   for (const Comparison& model : fleet.models)

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analyze/compare/findings.hpp"
+#include "analyze/compare/overall.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 #include "render/formats/units.hpp"
@@ -68,8 +68,9 @@ std::string several_headline(std::span<const Comparison> comparisons,
                              const std::vector<std::string>& titles) {
   const Verdict verdict = overall_verdict(comparisons);
   if (overall_exit_code(comparisons) == ExitCode::fine) {
-    return fmt::format("No regression found in {} against the base.",
-                       count_of(comparisons.size(), "side"));
+    return std::string(
+        trim(fmt::format("No regression found in {} against the base. {}",
+                         count_of(comparisons.size(), "side"), ruled_out_sentence(comparisons))));
   }
   std::vector<std::string> culprits;
   for (std::size_t index = 0; index < comparisons.size(); ++index) {
@@ -78,7 +79,10 @@ std::string several_headline(std::span<const Comparison> comparisons,
   const char* word = "No verdict";
   if (verdict == Verdict::broken) word = "Broken";
   if (verdict == Verdict::slower) word = "Slower";
-  return fmt::format("{}: {}.", word, join_some(culprits, 4));
+  const std::string headline = fmt::format("{}: {}.", word, join_some(culprits, 4));
+  const Comparison& first = *std::ranges::find(comparisons, verdict, &Comparison::verdict);
+  if (first.exit_code != ExitCode::no_verdict) return headline;
+  return headline + " " + capitalized(first.obstacles.begin()->second) + ".";
 }
 
 }  // namespace

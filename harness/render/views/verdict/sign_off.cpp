@@ -12,8 +12,13 @@ std::string evidence(const AreaVerdict& row, const Comparison& comparison) {
   std::string text = fmt::format("{} of {}", row.cases_with_verdict, row.cases);
   if (row.undecided > 0 && row.verdict != Verdict::undecided)
     text += fmt::format(", {} undecided", row.undecided);
-  if (row.verdict != Verdict::same || row.cases == 1)
-    text += "; " + row.worst + (row.ratio ? " " + format_change(*row.ratio) : "");
+  if (row.verdict != Verdict::same || row.cases == 1) {
+    text += "; " + row.worst;
+    if (const std::optional<Change>& change = row.change)
+      text +=
+          fmt::format(" {} to {} ({})", format_time(change->base_us),
+                      format_time(change->base_us * change->ratio), format_change(change->ratio));
+  }
   if (row.area == Area::results && !comparison.changed_bits.empty())
     text += "; other bits from " + count_of(comparison.changed_bits.size(), "kernel");
   return text;

@@ -36,7 +36,9 @@ void append_comparison(Document& document, const std::string& title, const Compa
                        bool with_means);
 
 // Sentences that several formats share.
-std::string compare_headline(const Comparison& comparison);
+std::string compare_headline(const Comparison& comparison, bool names_drivers = false);
+std::string ruled_out_sentence(std::span<const Comparison> comparisons,
+                               const char* lead = "No");  // empty if every case is muted
 std::string fleet_headline(const FleetComparison& fleet);
 std::string side_line(const SideDescription& side);
 std::string case_line(const CaseComparison& compared);

@@ -10,30 +10,30 @@
 
 namespace warpgauge::inline analyze {
 
-enum class Health : std::uint8_t { ok, warning, problem };
+// In rising order of urgency. `unknown` lacks evidence, `bad` is a GPU that should not be used as
+// it is, and `problem` one that gives wrong results or none.
+enum class Health : std::uint8_t { ok, warning, unknown, bad, problem };
 
 constexpr auto names(Health /*tag*/) {
-  return std::to_array<std::string_view>({"ok", "warning", "problem"});
+  return std::to_array<std::string_view>({"ok", "warning", "unknown", "bad", "problem"});
 }
-
-// A large sum reaches about 90% of the peak on HBM, and ECC on GDDR costs up to an eighth more.
-inline constexpr double healthy_percent_of_peak = 70;
 
 struct HealthCheck {
   std::string topic;
   Health health = Health::ok;
   std::string text;
+  std::string brief;  // a few words, unless it is ok
 };
 
 // Null for a variable that is not set, as getenv gives.
 using Environment = std::function<const char*(const char*)>;
 
-// The build, MIG, other processes, throttling and gating, from a report of any sweep.
+// How the worker was built and what it could see.
+std::vector<HealthCheck> check_setup(const Report& report);
+
+// Other processes, throttling and gating, from a report of any sweep.
 std::vector<HealthCheck> check_conditions(const Report& report);
 
 HealthCheck check_environment(const Environment& environment);
-
-// From a report of large, cold sums, the largest last.
-HealthCheck check_bandwidth(const Report& report);
 
 }  // namespace warpgauge::inline analyze

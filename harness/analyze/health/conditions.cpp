@@ -1,4 +1,4 @@
-#include "analyze/health.hpp"
+#include "analyze/health/conditions.hpp"
 
 #include <fmt/format.h>
 
@@ -54,19 +54,24 @@ HealthCheck check_sharing(const Report& report) {
       "other processes", Health::warning,
       fmt::format(
           "The GPU is shared with {} other {}. End what nvidia-smi lists, or use another --device.",
-          *most, *most == 1 ? "process" : "processes")};
+          *most, *most == 1 ? "process" : "processes"),
+      "shared with other processes"};
 }
 
 HealthCheck check_throttling(const Report& report) {
   const std::set<std::string> reasons = throttle_reasons(report);
   const std::uint64_t cases = throttled_cases(report);
   if (reasons.empty() && cases == 0) return {"throttling", Health::ok, "None."};
+  // Sound cards reach their power limit; none should overheat.
+  const bool is_hot = reasons.size() > reasons.count("power cap");
+  const std::string why =
+      reasons.empty() ? "briefly" : join({reasons.begin(), reasons.end()}, ", ");
   return {
-      "throttling", Health::warning,
+      "throttling", is_hot ? Health::bad : Health::warning,
       fmt::format("The clocks were held down ({}). The samples of {} are kept and flagged. Check "
                   "the cooling and the power limit.",
-                  reasons.empty() ? "briefly" : join({reasons.begin(), reasons.end()}, ", "),
-                  count_of(cases, "case"))};
+                  why, count_of(cases, "case")),
+      "throttled (" + why + ")"};
 }
 
 HealthCheck check_gating(const Report& report) {
@@ -75,15 +80,20 @@ HealthCheck check_gating(const Report& report) {
   return {"timing", Health::warning,
           fmt::format("Host delay may be in the samples of {}, which are flagged. A profiler, "
                       "CUDA_LAUNCH_BLOCKING or a kernel that synchronises does that.",
-                      count_of(cases, "case"))};
+                      count_of(cases, "case")),
+          "has ungated samples"};
 }
 
 }  // namespace
 
-std::vector<HealthCheck> check_conditions(const Report& report) {
+std::vector<HealthCheck> check_setup(const Report& report) {
   if (report.device.kind == Backend::cpu) return {check_build(report.software)};
-  return {check_build(report.software), check_code(report),       check_mig(report.device),
-          check_sharing(report),        check_throttling(report), check_gating(report)};
+  return {check_build(report.software), check_code(report), check_mig(report.device)};
+}
+
+std::vector<HealthCheck> check_conditions(const Report& report) {
+  if (report.device.kind == Backend::cpu) return {};
+  return {check_sharing(report), check_throttling(report), check_gating(report)};
 }
 
 HealthCheck check_environment(const Environment& environment) {
@@ -104,30 +114,6 @@ HealthCheck check_environment(const Environment& environment) {
   }
   if (found.empty()) return {"environment", Health::ok, "No variable that distorts timing."};
   return {"environment", Health::warning, join(found, " ")};
-}
-
-HealthCheck check_bandwidth(const Report& report) {
-  const auto failed = std::ranges::find_if(report.cases, is_failure, &CaseResult::status);
-  const CaseResult& result = failed != report.cases.end() ? *failed : report.cases.back();
-  const std::optional<CaseFigures> figures =
-      case_figures(result, report.device, run_figures(report));
-  if (!figures || !figures->gb_per_s) {
-    return {"bandwidth", Health::problem,
-            fmt::format("{}: {}. {}", result.name, name_of(result.status), result.reason)};
-  }
-  const std::string measured =
-      fmt::format("A validated sum of {} reads {:.0f} GB/s",
-                  format_bytes(result.bytes_moved.value_or(0)), *figures->gb_per_s);
-  if (!figures->percent_of_peak)
-    return {"bandwidth", Health::ok, measured + "; the peak is not known."};
-  const std::string share =
-      fmt::format("{}, {:.0f}% of the peak", measured, *figures->percent_of_peak);
-  if (*figures->percent_of_peak >= healthy_percent_of_peak)
-    return {"bandwidth", Health::ok, share + ": healthy."};
-  return {"bandwidth", Health::warning,
-          fmt::format("{}; a healthy card passes {:.0f}%. Look for other processes and lowered "
-                      "clocks with nvidia-smi.",
-                      share, healthy_percent_of_peak)};
 }
 
 }  // namespace warpgauge::inline analyze

@@ -1,4 +1,4 @@
-#include "analyze/fleet/host_list.hpp"
+#include "analyze/health/host_list.hpp"
 
 #include <fmt/format.h>
 

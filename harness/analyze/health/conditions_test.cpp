@@ -1,4 +1,4 @@
-#include "analyze/health.hpp"
+#include "analyze/health/conditions.hpp"
 
 #include <gmock/gmock.h>
 
@@ -10,9 +10,9 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-Report healthy(double time_us = 4400) {
+Report healthy() {
   Report report =
-      made_up_report({made_up_case("sum/tuned/f32/n=1000000000/block=auto/cold", {time_us})});
+      made_up_report({made_up_case("sum/tuned/f32/n=1000000000/block=auto/cold", {4400})});
   report.software.build_type = "Release";
   report.device.mig = false;
   report.conditions = {{.other_processes = 0}};
@@ -23,8 +23,10 @@ std::vector<std::string> warnings_after(void (*change)(Report&)) {
   Report report = healthy();
   change(report);
   std::vector<std::string> warnings;
-  for (const HealthCheck& check : check_conditions(report)) {
-    if (check.health != Health::ok) warnings.push_back(check.text);
+  for (const auto& checks : {check_setup(report), check_conditions(report)}) {
+    for (const HealthCheck& check : checks) {
+      if (check.health != Health::ok) warnings.push_back(check.text);
+    }
   }
   return warnings;
 }
@@ -59,14 +61,6 @@ TEST(Health, AVariableCountsOnlyWhenItIsOn) {
   EXPECT_EQ(blocking("1"), Health::warning);
   EXPECT_EQ(blocking("0"), Health::ok);
   EXPECT_EQ(blocking(nullptr), Health::ok);
-}
-
-TEST(Health, BandwidthIsJudgedAgainstTheCardsPeak) {
-  EXPECT_THAT(check_bandwidth(healthy()).text, HasSubstr("91% of the peak: healthy"));
-  EXPECT_EQ(check_bandwidth(healthy(8000)).health, Health::warning);
-  EXPECT_EQ(
-      check_bandwidth(made_up_report({made_up_failure("sum", Status::wrong_result, "")})).health,
-      Health::problem);
 }
 
 }  // namespace

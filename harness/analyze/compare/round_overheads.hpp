@@ -6,7 +6,8 @@
 namespace warpgauge::inline analyze {
 
 // `context` has the sides' differences and allowance.
-std::vector<SharedCost> shared_costs(const Side& base, const Side& next, const Comparison& context,
-                                     const CompareOptions& options);
+std::vector<RoundOverhead> round_overheads(const Side& base, const Side& next,
+                                           const Comparison& context,
+                                           const CompareOptions& options);
 
 }  // namespace warpgauge::inline analyze

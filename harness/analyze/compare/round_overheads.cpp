@@ -1,4 +1,4 @@
-#include "analyze/compare/shared_costs.hpp"
+#include "analyze/compare/round_overheads.hpp"
 
 #include <algorithm>
 
@@ -16,16 +16,17 @@ Observations observed(const Side& base, const Side& next,
   return {condition_values(base, condition), condition_values(next, condition)};
 }
 
-SharedCost judged(const char* what, const Observations& times, double rate) {
+RoundOverhead judged(const char* what, const Observations& times, double rate) {
   const Change change = judge_changes({&times, 1}, rate).front();
   return {what, change.base_us, median(times.new_us), change};
 }
 
 }  // namespace
 
-std::vector<SharedCost> shared_costs(const Side& base, const Side& next, const Comparison& context,
-                                     const CompareOptions& options) {
-  std::vector<SharedCost> costs;
+std::vector<RoundOverhead> round_overheads(const Side& base, const Side& next,
+                                           const Comparison& context,
+                                           const CompareOptions& options) {
+  std::vector<RoundOverhead> costs;
   Observations empty = observed(base, next, &RoundConditions::empty_kernel_us);
   if (has_both_sides(empty) && !is_across_timers(context.differences)) {
     empty.allowance = context.allowance + rounding_allowance(*base.reports.front());
@@ -38,7 +39,7 @@ std::vector<SharedCost> shared_costs(const Side& base, const Side& next, const C
     const DriverCost& cost = *driver_cost_named(name);
     times.threshold = threshold_for(options.policy, name);
     if (!options.alternated) times.allowance = host_allowance(cost, same_gpus);
-    SharedCost& shared =
+    RoundOverhead& shared =
         costs.emplace_back(judged(what, times, share_of_alarms * options.false_alarm_rate));
     shared.area = cost.area;
     if (!same_gpus || shared.change.verdict != Verdict::slower ||
