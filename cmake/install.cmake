@@ -71,12 +71,14 @@ _warpgauge_install_completions(fish fish/vendor_completions.d warpgauge.fish)
 install(PROGRAMS scripts/warpgauge.sbatch DESTINATION share/warpgauge)
 install(DIRECTORY examples results ${references} DESTINATION share/warpgauge)
 install(DIRECTORY docs/ DESTINATION share/doc/warpgauge)
+install(FILES CHANGELOG.md DESTINATION share/doc/warpgauge)
 # The pages' links to examples and results follow them.
 install(CODE [=[
   file(GLOB pages "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/share/doc/warpgauge/*.md")
   foreach(page IN LISTS pages)
     file(READ "${page}" text)
     string(REGEX REPLACE "\\(\\.\\./(examples|results)" "(../../warpgauge/\\1" text "${text}")
+    string(REPLACE "](docs/" "](" text "${text}")
     file(WRITE "${page}" "${text}")
   endforeach()]=])
 

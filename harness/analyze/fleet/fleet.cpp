@@ -244,6 +244,10 @@ void judge_model(std::vector<Member>& members, double rate, const CompareOptions
   }
   for (Member& member : members) {
     fleet.gpus.push_back(conclude_gpu(member, options.allow_missing));
+    const std::string& driver = member.latest().software.driver;
+    if (member.on_both_sides() && driver != fleet.next.driver && !driver.empty() &&
+        driver == member.base.reports.back()->software.driver)
+      fleet.gpus.back().oddities = {"still on driver " + driver};
     fleet.some_are_spared |= !shared && fleet.gpus.back().verdict != Verdict::slower;
   }
   if (base.reports.empty()) return;
@@ -267,6 +271,9 @@ void add_health(FleetComparison& fleet, const Side& base, const Side& next,
   std::map<GpuKey, FleetGpu*> gpus;
   for (FleetGpu& gpu : fleet.gpus) gpus[gpu_key(gpu.host, gpu.uuid, gpu.model)] = &gpu;
   options.false_alarm_rate /= 2;
+  // Then it is they that are odd, however many they are.
+  const bool some_lag =
+      std::ranges::any_of(fleet.gpus, [](auto& gpu) { return !gpu.oddities.empty(); });
   for (const Side* side : {&base, &next}) {
     for (const GpuHealth& health : judge_health(*side, {.judging = options}).gpus) {
       FleetGpu& gpu = *gpus.at(gpu_key(health.host, health.uuid, health.model));
@@ -277,6 +284,7 @@ void add_health(FleetComparison& fleet, const Side& base, const Side& next,
             mapped(health.slow_cases, [](auto& each) { return each.time_us / each.usual_us; }));
       for (const HealthCheck& check : health.checks) {
         if (check.health != Health::warning && check.health != Health::bad) continue;
+        if (check.topic == "driver" && some_lag) continue;
         if (check.topic == "speed" && health.against_peers && !behind)
           behind = 1 / *health.against_peers;
         if (side == &next && check.topic != "cases" && !(check.topic == "speed" && behind))

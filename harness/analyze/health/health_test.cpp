@@ -18,7 +18,7 @@ using ::testing::HasSubstr;
 // differ by a lasting 3%, and hosts by 30% in what a call costs.
 std::vector<Report> sound_fleet(std::size_t gpus, Random& random) {
   static const Report real = load_report(source_dir() / "results/drivers/580.json");
-  static const Recording recording = recording_of({"drivers/580.json", "drivers/590.json"});
+  static const Recording recording = recording_of({"drivers/580.json"});
   std::vector<Report> reports;
   double host_factor = 1;
   for (std::size_t gpu = 0; gpu < gpus; ++gpu) {

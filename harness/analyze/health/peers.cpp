@@ -53,6 +53,8 @@ constexpr auto modes = std::to_array<Mode>({
     {"ECC", Health::bad, switch_of<&DeviceDescription::ecc>},
     {"MIG", Health::bad, switch_of<&DeviceDescription::mig>},
     {"driver", Health::warning, [](const Report& report) { return report.software.driver; }},
+    {"build", Health::warning,
+     [](const Report& report) { return report.software.worker_hash.substr(0, 8); }},
     {"timer", Health::warning,
      [](const Report& report) { return std::string(name_of(report.timer)); }},
 });
@@ -113,18 +115,23 @@ bool is_large(const PooledCase& pooled) {
 
 Peers::Peers(std::span<const Gpu> gpus)
     : timer_(most_common(mapped(gpus, [](const Gpu& gpu) { return gpu.latest->timer; }))),
+      build_(most_common(
+          mapped(gpus, [](const Gpu& gpu) { return gpu.latest->software.worker_hash; }))),
       copy_gb_per_s_(
           best_quarter(known_of(gpus, std::mem_fn(&Gpu::copy_gb_per_s)), std::greater())) {
-  std::unordered_map<std::string_view, std::vector<Baseline>> by_case;
+  std::unordered_map<std::string_view, std::vector<double>> times_us;
+  std::unordered_map<std::string_view, std::vector<Baseline>> of_build;
   for (const Gpu& gpu : gpus) {
-    for (const PooledCase& each : gpu.pooled.cases()) {
-      if (each.report->timer == timer_ && !each.process_us.empty())
-        by_case[each.result->name].push_back(baseline_of(each.process_us, {}));
+    for (const auto& [result, report, process_us, same_bits] : gpu.pooled.cases()) {
+      if (report->timer != timer_ || process_us.empty()) continue;
+      times_us[result->name].push_back(median(process_us));
+      if (report->software.worker_hash == build_)
+        of_build[result->name].push_back(baseline_of(process_us, {}));
     }
   }
-  for (const auto& [name, each] : by_case) {
-    times_[name] = {usual_baseline(each),
-                    *best_quarter(mapped(each, &Baseline::time_us), std::less()), each.size()};
+  for (const auto& [name, each] : times_us) fast_us_[name] = *best_quarter(each, std::less());
+  for (const auto& [name, each] : of_build) {
+    if (each.size() > 1) usual_[name] = usual_baseline(each);
   }
   for (const Amount& amount : amounts) {
     amounts_.push_back(
@@ -142,10 +149,9 @@ Peers::Peers(std::span<const Gpu> gpus)
 std::optional<double> Peers::speed_of(const Gpu& gpu) const {
   std::vector<double> speeds;
   for (const PooledCase& each : gpu.pooled.cases()) {
-    const auto usual = times_.find(each.result->name);
-    if (!is_large(each) || usual == times_.end()) continue;
+    if (!is_large(each) || !fast_us_.contains(each.result->name)) continue;
     const double own_us = median(each.process_us);
-    const double fast_us = usual->second.fast_us;
+    const double fast_us = fast_us_.at(each.result->name);
     const Interval excused = timer_difference_us(timer_, each.report->timer, *each.result, fast_us);
     speeds.push_back(std::clamp(own_us, fast_us + excused.low, fast_us + excused.high) / own_us);
   }
@@ -160,11 +166,11 @@ std::vector<CaseComparison> Peers::judge_cases(const Gpu& gpu, const CompareOpti
   std::vector<CaseComparison> cases;
   for (const PooledCase& each : gpu.pooled.cases()) {
     const std::string& name = each.result->name;
-    const auto usual = times_.find(name);
-    if (each.process_us.empty() || usual == times_.end() || usual->second.gpus < 2 ||
-        (options.filter && !options.filter(name)) || mute_for(options.policy, name) != nullptr)
+    if (each.process_us.empty() || !usual_.contains(name) ||
+        each.report->software.worker_hash != build_ || (options.filter && !options.filter(name)) ||
+        mute_for(options.policy, name) != nullptr)
       continue;
-    Baseline base = usual->second.baseline;
+    Baseline base = usual_.at(name);
     // The allowance between hosts is for two of them, and this is one against the median.
     const DriverCost* const cost = driver_cost_named(name);
     const double allowed = cost != nullptr

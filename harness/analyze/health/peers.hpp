@@ -25,7 +25,8 @@ class Peers {
   // those that the memory sets the time of, and the copy.
   [[nodiscard]] std::optional<double> speed_of(const Gpu& gpu) const;
 
-  // Against the median GPU, in each case that two or more have a time for. `rate` is for one case.
+  // Against the median GPU, in each case that two or more have a time for. Only the usual build
+  // counts, since another has other kernels. `rate` is for one case.
   [[nodiscard]] std::vector<CaseComparison> judge_cases(const Gpu& gpu,
                                                         const CompareOptions& options,
                                                         double rate) const;
@@ -34,14 +35,10 @@ class Peers {
   [[nodiscard]] std::vector<HealthCheck> odd_settings(const Gpu& gpu) const;
 
  private:
-  struct UsualTime {
-    Baseline baseline;
-    double fast_us = 0;
-    std::size_t gpus = 0;
-  };
-
   Timer timer_;
-  std::unordered_map<std::string_view, UsualTime> times_;
+  std::string build_;
+  std::unordered_map<std::string_view, double> fast_us_;
+  std::unordered_map<std::string_view, Baseline> usual_;
   std::optional<double> copy_gb_per_s_;
   std::vector<std::optional<double>> amounts_;  // one for each that is compared
   std::vector<std::string> modes_;

@@ -81,7 +81,11 @@ class LevelFinder {
     if (places.size() > 2) base.weight *= std::numbers::pi / 2;  // a median is the less steady
     base.slow_end_us =
         median(mapped(places, [&](std::size_t at) { return track.slow_ends_us[at]; }));
+    // A few runs can agree by chance, but none is steadier than its rounds allow.
+    const double of_rounds =
+        median(mapped(places, [&](std::size_t at) { return track.round_variances[at]; }));
     base.noise = noise;
+    base.noise.variance = std::max(noise.variance, of_rounds / static_cast<double>(track.rounds));
     if (track.runs.size() < least_history_runs)
       base.mode_gap = INFINITY;
     else if (base.slowest_us == 0)

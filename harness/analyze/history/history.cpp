@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -10,6 +11,7 @@
 #include "analyze/history/evidence.hpp"
 #include "base/errors.hpp"
 #include "base/input/timestamp.hpp"
+#include "base/mapped.hpp"
 #include "base/text.hpp"
 
 namespace warpgauge::inline analyze {
@@ -87,6 +89,8 @@ std::vector<CaseTrack> case_tracks(const Series& series, std::span<const std::si
       track.runs.push_back(run);
       track.times_us.push_back(*time_us);
       track.slow_ends_us.push_back(slow_end(stored.round_medians_us));
+      track.round_variances.push_back(variance(mapped(without_outlier(stored.round_medians_us),
+                                                      [](double us) { return std::log(us); })));
       track.rounds = stored.round_medians_us.size();
     }
   }

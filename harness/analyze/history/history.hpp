@@ -37,8 +37,9 @@ struct CaseTrack {
   std::string_view name;
   std::vector<std::size_t> runs;  // indices into `Series::runs`, rising
   std::vector<double> times_us;
-  std::vector<double> slow_ends_us;  // of each run's rounds
-  std::size_t rounds = 0;            // in the last of those runs
+  std::vector<double> slow_ends_us;     // of each run's rounds
+  std::vector<double> round_variances;  // of the logarithms of each run's rounds
+  std::size_t rounds = 0;               // in the last of those runs
 };
 
 // Over the given runs, which must rise; the cases in order of appearance.

@@ -135,7 +135,7 @@ TEST_P(HistoryRates, SlowDriftIsCaughtBeforeTenPercent) {
     const double rate =
         share(pinned ? "drifts caught with a pin" : "drifts caught without", caught, trials() / 5);
     fmt::print("the last of them at {:.1f}%\n", 100 * (worst - 1));
-    EXPECT_GE(rate, pinned ? 1.0 : 0.9);
+    EXPECT_GE(rate, 1.0);
   }
 }
 

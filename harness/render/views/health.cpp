@@ -84,7 +84,7 @@ Section faults_section(const FleetHealth& fleet) {
 // Beyond a few GPUs, text and Markdown have only those that need a look.
 Section speeds_section(const FleetHealth& fleet, Format format) {
   constexpr std::size_t few_gpus = 16;
-  constexpr std::size_t uuid_start = 13;  // "GPU-" or "anon-", and its first group
+  constexpr std::size_t within_first_group = 8;  // of a UUID, after "GPU-" or "anon-"
   Section section{
       "Speed on large data",
       "Against the reference for the model, and against the faster quarter of its GPUs here.",
@@ -102,9 +102,9 @@ Section speeds_section(const FleetHealth& fleet, Format format) {
     if (!is_page && fleet.gpus.size() > few_gpus && gpu.health == Health::ok) continue;
     section.table.rows.push_back(
         {is_page ? gpu.host : gpu.host.substr(0, gpu.host.find('.')),
-         is_page ? gpu.uuid : gpu.uuid.substr(0, uuid_start), percent(gpu.percent_of_peak, 1),
-         percent(gpu.against_reference, 100), percent(gpu.against_peers, 100),
-         gpu.verdict.substr(0, gpu.verdict.find(" ("))});
+         is_page ? gpu.uuid : gpu.uuid.substr(0, gpu.uuid.find('-', within_first_group)),
+         percent(gpu.percent_of_peak, 1), percent(gpu.against_reference, 100),
+         percent(gpu.against_peers, 100), gpu.verdict.substr(0, gpu.verdict.find(" ("))});
   }
   return section;
 }
