@@ -36,15 +36,21 @@ function(_warpgauge_every_architecture out supported)
   set(${out} "${chosen}" PARENT_SCOPE)
 endfunction()
 
-# A GPU that is newer than the toolkit gets the newest PTX that it can run.
+# A GPU that is newer than the toolkit gets native code of its major, or else the newest PTX.
 function(_warpgauge_architectures_for out gpus supported)
+  set(tegra 53 62 72 87 101)  # native code passes neither to these nor from them
   set(chosen "")
   foreach(gpu IN LISTS gpus)
     set(best "")
     foreach(architecture IN LISTS supported)
+      math(EXPR later_majors "${gpu} / 10 - ${architecture} / 10")
       if(architecture EQUAL gpu)
         set(best ${architecture})
-      elseif(architecture LESS gpu)
+      elseif(architecture GREATER gpu OR architecture IN_LIST tegra)
+        continue()
+      elseif(later_majors EQUAL 0 AND NOT gpu IN_LIST tegra)
+        set(best ${architecture})
+      else()
         set(best ${architecture}-virtual)
       endif()
     endforeach()

@@ -12,6 +12,13 @@ function(warpgauge_find_nvcc)
   endif()
 endfunction()
 
+# Tells a target's kernels what they were built for, which their reports then say.
+function(_warpgauge_note_architectures target)
+  # nvcc splits a definition at its commas.
+  set(list "$<JOIN:$<TARGET_PROPERTY:CUDA_ARCHITECTURES>,+>")
+  target_compile_definitions(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:WARPGAUGE_ARCHITECTURES=\"${list}\">")
+endfunction()
+
 # Sets WARPGAUGE_HAS_CUDA. A macro, because CMake enables languages only at file scope.
 macro(warpgauge_enable_cuda)
   warpgauge_find_nvcc()

@@ -44,6 +44,7 @@ function(_warpgauge_add_worker name)
   set_target_properties(${name} PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
   # For the source lines of `--sanitize`. It changes no instruction.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+  _warpgauge_note_architectures(${name})
   if(arg_NO_BUILTIN_VARIANTS)
     get_property(operations GLOBAL PROPERTY WARPGAUGE_OPERATIONS_SOURCE)
     target_sources(${name} PRIVATE ${operations})

@@ -27,6 +27,7 @@ endif()
 add_library(warpgauge_kernels OBJECT ${sources} ${cuda_sources})
 target_link_libraries(warpgauge_kernels PUBLIC warpgauge_contract ${CMAKE_DL_LIBS})
 warpgauge_compile_options(warpgauge_kernels)
+_warpgauge_note_architectures(warpgauge_kernels)
 
 if(WARPGAUGE_TESTS)
   add_subdirectory(tests)

@@ -58,6 +58,11 @@ void add_command(CLI::App& parent, const Command& command, const Command*& chose
         std::visit([&](auto* target) { return bind(app, option, target); }, option.target);
     added->type_name(option.placeholder)->required(option.required);
     if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));
+    if (option.placeholder == "FORMAT") {  // as a file's ending has it
+      const std::map<std::string, std::string> aliases{
+          {"md", "markdown"}, {"txt", "text"}, {"xml", "junit"}, {"htm", "html"}};
+      added->transform(CLI::Transformer(aliases, CLI::ignore_case).description(""));
+    }
     if (option.placeholder == "LIST" || option.placeholder == "TARGETS") added->join(',');
   }
   for (const Command& subcommand : command.subcommands) add_command(app, subcommand, chosen);

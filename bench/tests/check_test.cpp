@@ -81,13 +81,32 @@ TEST(Check, TakesGpusByNameAndBytesAsCudaCountsThem) {
                                           {"GT 210", "1.2"},
                                           {"NVIDIA A100-SXM4-80GB", "8.0"},
                                           {"NVIDIA GeForce RTX 4070 Ti SUPER", "8.9"},
+                                          {"NVIDIA RTX PRO 6000 Blackwell Server Edition", "12.0"},
+                                          {"NVIDIA RTX 5000 Ada Generation", "8.9"},
+                                          {"NVIDIA GeForce RTX 4090 D", "8.9"},
+                                          {"NVIDIA L20", "8.9"},
+                                          {"NVIDIA H20-3e", "9.0"},
+                                          {"NVIDIA B300 SXM6 AC", "10.3"},
+                                          {"NVIDIA GH200 144G HBM3e", "9.0"},
+                                          {"Orin (nvgpu)", "8.7"},
+                                          {"NVIDIA A100-SXM4-40GB MIG 1g.5gb", "8.0"},
+                                          {"NVIDIA RTX A2000 12GB", "8.6"},
+                                          {"Quadro RTX 5000", "7.5"},
+                                          {"NVIDIA GeForce RTX 2050", "8.6"},
+                                          {"NVIDIA T1000 8GB", "7.5"},
+                                          {"NVIDIA GeForce RTX 3070 Ti Laptop GPU", "8.6"},
+                                          {"NVIDIA GeForce GTX 1060 6GB", "6.1"},
+                                          {"NVIDIA GB200", "10.0"},
                                           {"rtx5090", "12.0"}}) {
     EXPECT_HAS(testing::Sandbox().warpgauge({"check", "--cc", name, "--block", "32"}).out,
                "capability " + capability + ".");
   }
   EXPECT_HAS(check("--cc RTX9999 --block 32").err, "nor a GPU in the table");
-  for (const std::string bytes : {"100K", "100KB", "100KiB"})
+  for (const std::string bytes : {"100K", "100KB", "100KiB", "102,400", "0x19000"})
     EXPECT_HAS(check("--cc 8.6 --block 32 --shared-memory " + bytes).out, "102400 bytes");
+  EXPECT_HAS(check("--cc RTX6000 --block 32").err, "could be a Quadro RTX (7.5)");
+  EXPECT_EQ(check("--cc 9.0 --block 32 --built-for sm80+ptx").exit_code, 0);
+  EXPECT_EQ(check("--cc 9.0 --block 32 --built-for sm80").exit_code, 1);
   EXPECT_HAS(check("--cc 8.6 --block 2,048").err, "ambiguous");
 }
 

@@ -35,7 +35,8 @@ class EditedReports : public ::testing::Test {
                                  load_report(source_dir() / "results/repeat/second.json")};
     Report report = runs.at(which % 2);
     for (CaseResult& result : report.cases) {
-      const std::vector<double> times_us = observations_us(result, report);
+      const std::vector<double> times_us =
+          observations_us(result, report.device, run_figures(report));
       for (RoundSamples& round : result.rounds)
         round.samples_us = {times_us[round.round] * (1 + 0.002 * standard_normal(random))};
     }

@@ -108,6 +108,39 @@ TEST_F(Evidence, DoubtfulConditionsAreSaidInEveryView) {
   }
 }
 
+TEST_F(Evidence, MediansOnACoarseGridGiveWayToTheMeans) {
+  const std::string median = "nv/cold/time/gpu/median";
+  write_state("a.json", {{mean, 6.63e-6}, {median, 6.144e-6}});
+  write_state("b.json", {{mean, 6.683e-6}, {median, 7.168e-6}});
+  write_state("c.json", {{mean, 6.15e-6}, {median, 6.144e-6}});
+  EXPECT_NEAR(verdict("a.json", "b.json", 0)["cases"][0]["ratio"].get<double>(), 1.008, 1e-3);
+  const Json json = verdict("c.json", "a.json", 0);
+  EXPECT_NEAR(json["cases"][0]["ratio"].get<double>(), 1.078, 1e-3);
+  EXPECT_EQ(json["cases"][0]["verdict"], "undecided");
+}
+
+TEST_F(Evidence, OtherToolsTimersSettingsAndWorkAreHeeded) {
+  const auto compared = [&](const char* base, const char* next, int exit_code) {
+    const fs::path folder = testing::source_dir() / "bench/tests/imports";
+    return verdict(folder / base, folder / next, exit_code);
+  };
+  EXPECT_THAT(compared("timer-cupti.json", "timer-events.json", 0)["headline"],
+              StartsWith("Different timers"));
+  EXPECT_EQ(compared("repeats-code.json", "repeats-flag.json", 1)["cases"].size(), 1U);
+  EXPECT_THAT(compared("work-old.json", "work-new.json", 1)["findings"][0]["reason"],
+              ::testing::ContainsRegex("work changed .* GB/s became 12.5 GB/s"));
+}
+
+TEST_F(Evidence, ACardAboveItsNominalClockIsHeldToItsOwnCopies) {
+  Report report = testing::made_up_report({steady_case(large, 200)});
+  write("nominal.json", report);
+  report.conditions = {{.copy_gb_per_s = 1250}};
+  write("raised.json", report);
+  verdict("nominal.json", "nominal.json", 4);
+  verdict("raised.json", "raised.json", 0);
+  EXPECT_THAT(sandbox.warpgauge({"show", "raised.json", "--format", "md"}).out, StartsWith("## "));
+}
+
 TEST_F(Evidence, ProgramsStayApartAndAGpusIndexDoesNotMatter) {
   for (const char* program : {"scan", "reduce"}) {
     write_state(fmt::format("old/{}.json", program), {{mean, 100e-6}}, 4, program);

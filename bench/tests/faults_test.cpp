@@ -48,6 +48,13 @@ TEST(Faults, WhatAKernelPrintsStaysOutOfTheResults) {
   EXPECT_THAT(faulty.outcome.out, Not(HasSubstr("a kernel's own words")));
 }
 
+TEST(Faults, AHelperThatOutlivesItsWorkerIsNoHang) {
+  FaultyRun faulty{"cpu"};
+  faulty.run({{"--variants", "leaves_a_helper"}, {"--rounds", "2"}});
+  EXPECT_EQ(faulty.outcome.exit_code, 0);
+  EXPECT_LT(faulty.report.wall_seconds, 50) << "it waited out the worker's time limit";
+}
+
 TEST(Faults, AKernelsMessageCannotDriveTheTerminal) {
   FaultyRun faulty{"cpu"};
   faulty.run({{"--variants", "throws"}});

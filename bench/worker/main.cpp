@@ -21,11 +21,12 @@ extern const char* const worker_build_type;
 
 namespace {
 
-Inventory inventory_of(Backend backend) {
+Inventory inventory_of(Backend backend,
+                       [[maybe_unused]] std::optional<std::uint64_t> timer_to_prove) {
   Inventory inventory;
   if (backend == Backend::cpu) inventory.entries = {{describe_host(), {.code = "host"}, "", ""}};
 #if WARPGAUGE_HAS_CUDA
-  if (backend == Backend::cuda) inventory = cuda_inventory();
+  if (backend == Backend::cuda) inventory = cuda_inventory(timer_to_prove);
 #endif
   for (InventoryEntry& entry : inventory.entries) {
     entry.software.warpgauge = WARPGAUGE_VERSION;

@@ -15,9 +15,9 @@ ProblemKey problem_key(const CaseId& id) { return {id.cache, id.type, id.op, id.
 
 // A process's offset is largely shared by its cases, so ratios are taken within a round.
 std::vector<double> speedups_within_rounds(const CaseResult& peer, const CaseResult& result,
-                                           double widest_step_us) {
-  const std::vector<double> peer_us = round_medians_us(peer, widest_step_us);
-  const std::vector<double> own_us = round_medians_us(result, widest_step_us);
+                                           const TimerGrid& grid) {
+  const std::vector<double> peer_us = round_medians_us(peer, grid);
+  const std::vector<double> own_us = round_medians_us(result, grid);
   std::vector<double> ratios;
   for (const RoundSamples& round : result.rounds) {
     const auto same = std::ranges::find(peer.rounds, round.round, &RoundSamples::round);
@@ -96,8 +96,7 @@ Summary summarize(const Report& report, const Report* whole,
     const SummaryRow& row = *problems.at(problem_key(*view.result->id));
     const auto ratios_to = [&](const std::string& variant) -> std::vector<double> {
       if (!row.best.contains(variant)) return {};
-      return speedups_within_rounds(*row.best.at(variant).result, *view.result,
-                                    summary.run.widest_step_us);
+      return speedups_within_rounds(*row.best.at(variant).result, *view.result, summary.run.grid);
     };
     const std::string cub = fastest_cub(row);
     const std::vector<double> ratios = ratios_to(summary.baseline.value_or(cub));

@@ -1,5 +1,6 @@
 #include "cuda/attributes.hpp"
 
+#include "common/forced_jit.hpp"
 #include "cuda/service_kernels.hpp"
 #include "warpgauge/cuda_error.hpp"
 
@@ -52,6 +53,14 @@ DeviceLimits live_limits(int device) {
       .reserved_shared_bytes_per_block = get(cudaDevAttrReservedSharedMemoryPerBlock),
       .multiprocessors = get(cudaDevAttrMultiProcessorCount),
   };
+}
+
+std::string loaded_code(const void* function) {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, function));
+  if (jit_is_forced() || attributes.binaryVersion != attributes.ptxVersion)
+    return "compute_" + std::to_string(attributes.ptxVersion);
+  return "sm_" + std::to_string(attributes.binaryVersion);
 }
 
 Launch live_launch(const void* function, Dim3 grid, Dim3 block,

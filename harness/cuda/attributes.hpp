@@ -16,6 +16,10 @@ DeviceInfo live_info(int device);  // which must be the current one
 // Unknown for an integrated GPU, whose memory clock does not follow the usual formula.
 std::optional<double> peak_gb_per_s_of(int device);
 DeviceLimits live_limits(int device);
+// "sm_90" for native code, or "compute_75" for PTX that the driver has compiled. PTX for the GPU's
+// own capability looks native here.
+std::string loaded_code(const void* function);
+
 Launch live_launch(const void* function, Dim3 grid, Dim3 block, std::uint64_t dynamic_shared_bytes);
 
 }  // namespace warpgauge::inline cuda

@@ -13,6 +13,8 @@
 #include "cuda/plain/module.hpp"
 #include "cuda/timers/event_timer.hpp"
 #include "cuda/timers/kernel_timer.hpp"
+#include "report/figures.hpp"
+#include "report/timer_grid.hpp"
 #include "stats/statistics.hpp"
 
 namespace warpgauge::inline cuda {
@@ -24,6 +26,7 @@ class CudaDevice final : public Device {
  public:
   CudaDevice(int index, Timer timer)
       : timer_(timer),
+        is_integrated_(device_attribute(cudaDevAttrIntegrated, index) != 0),
         peak_gb_per_s_(peak_gb_per_s_of(index)),
         info_(live_info(index)),
         limits_(live_limits(index)),
@@ -39,8 +42,9 @@ class CudaDevice final : public Device {
   LaunchCheck check_launches(const std::vector<Pass>& passes) override {
     try {
       return check_passes(limits_, passes, [](const Pass& pass) {
-        if (const std::optional<Launch> launch = module_launch(pass)) return *launch;
-        return live_launch(pass.function, pass.grid, pass.block, pass.shared_bytes);
+        if (const std::optional<Launch> launch = module_launch(pass)) return LoadedPass{*launch};
+        return LoadedPass{live_launch(pass.function, pass.grid, pass.block, pass.shared_bytes),
+                          loaded_code(pass.function)};
       });
     } catch (const CudaError& error) {
       // Asking about a kernel loads it, which is where code that this GPU cannot run shows.
@@ -131,8 +135,12 @@ class CudaDevice final : public Device {
   RoundConditions conditions() override {
     RoundConditions conditions;
     conditions.copy_gb_per_s = copy_gb_per_s();
+    peak_gb_per_s_ = attainable_gb_per_s(peak_gb_per_s_, conditions.copy_gb_per_s);
     conditions.launch_cost_us = rounded_to_nanoseconds(events_.launch_cost_us());
     // Tracing starts here, after the host's costs are measured.
+    if (const std::string problem = timer_ == Timer::kernel ? kernel_timer_problem(queue_) : "";
+        !problem.empty())
+      throw DeviceFault(Status::not_run, problem + " Use --timer events.");
     const Work empty = [&] { queue_empty_kernel(queue_); };
     conditions.empty_kernel_us =
         rounded_to_nanoseconds(median(time(empty, {.samples = 200}).samples_us));
@@ -149,15 +157,17 @@ class CudaDevice final : public Device {
     return free;
   }
 
-  static DeviceMemory<> allocate(std::uint64_t size_bytes) {
+  // Under WSL2 an allocation that does not fit succeeds, in the host's memory. An integrated GPU
+  // has no other, and what it calls free leaves out the system's caches.
+  [[nodiscard]] DeviceMemory<> allocate(std::uint64_t size_bytes) const {
     try {
-      return make_device_memory(size_bytes);
+      if (is_integrated_ || size_bytes <= free_bytes()) return make_device_memory(size_bytes);
     } catch (const CudaError& error) {
       clear_or_throw(error.code());
-      throw DeviceFault(Status::out_of_memory,
-                        fmt::format("The case needs {}; the GPU has {} free. Use smaller --sizes.",
-                                    format_bytes(size_bytes), format_bytes(free_bytes())));
     }
+    throw DeviceFault(Status::out_of_memory,
+                      fmt::format("The case needs {}; the GPU has {} free. Use smaller --sizes.",
+                                  format_bytes(size_bytes), format_bytes(free_bytes())));
   }
 
   // Its allocations, and whatever it has pinned in L2.
@@ -170,8 +180,8 @@ class CudaDevice final : public Device {
   // Kernels that last ever longer, by less than any timer's step, show the values that it can read.
   std::optional<double> timer_step_us() {
     std::int64_t cycles = 0;
-    const Work spin = [&] { queue_spin(queue_, cycles += 30); };
-    return step_between(time(spin, {.samples = 160}).samples_us);
+    const Work spin = [&] { queue_spin(queue_, cycles += 90); };
+    return coarsest_grid(time(spin, {.samples = 160}).samples_us, timer_steps_us);
   }
 
   // Nothing when there is too little room for the cache's share of the copy to be small.
@@ -190,6 +200,7 @@ class CudaDevice final : public Device {
   }
 
   Timer timer_;
+  bool is_integrated_;
   std::optional<double> peak_gb_per_s_;
   DeviceInfo info_;
   DeviceLimits limits_;

@@ -9,7 +9,8 @@
 
 namespace warpgauge::inline cuda {
 
-Inventory cuda_inventory();  // creates no context
+// It creates a context only on the GPU whose kernel timer is to prove itself.
+Inventory cuda_inventory(std::optional<std::uint64_t> timer_to_prove = {});
 
 // Throws CudaError.
 std::string pci_address_of(int device);

@@ -51,5 +51,13 @@ TEST(Throttling, IdlingAndSetClocksDoNotCount) {
               ElementsAre("power cap", "thermal limit"));
 }
 
+TEST(Nvml, CountsTheClientsOfAnMpsServerAndNotTheServer) {
+  EXPECT_EQ(count_others({}, {}, {}), std::nullopt);
+  EXPECT_EQ(count_others({1}, {1, 2}, {}), 1U);
+  EXPECT_EQ(count_others({9}, {}, {1}), 0U);
+  EXPECT_EQ(count_others({9}, {}, {1, 2, 3}), 2U);
+  EXPECT_EQ(count_others({9, 1, 2}, {}, {1, 2}), 1U);
+}
+
 }  // namespace
 }  // namespace warpgauge

@@ -13,6 +13,7 @@
 #include "cuda/fault.hpp"
 #include "cuda/nvml.hpp"
 #include "cuda/service_kernels.hpp"
+#include "cuda/timers/kernel_timer.hpp"
 #include "cuda/timers/trace.hpp"
 #include "measure/driver_library.hpp"
 #include "warpgauge/cuda_error.hpp"
@@ -46,7 +47,7 @@ DeviceDescription describe_gpu(int index) {
 }
 
 InventoryEntry entry_for(int index, const Binary& binary, int runtime) {
-  InventoryEntry entry{.device = describe_gpu(index), .timer_problem = start_tracing()};
+  InventoryEntry entry{.device = describe_gpu(index)};
   const DeviceLimits limits = live_limits(index);
   const std::optional<CodeTarget> target = runnable_target(limits.capability, binary);
   entry.software = {.driver = kernel_module_version(),
@@ -61,6 +62,16 @@ InventoryEntry entry_for(int index, const Binary& binary, int runtime) {
         (entry.problem.empty() ? "" : " ") + violation.message + " " + violation.remedy;
   }
   return entry;
+}
+
+void prove_timer(int index, InventoryEntry& entry) {
+  try {
+    check_cuda(cudaSetDevice(index));
+    entry.timer_problem = kernel_timer_problem({make_stream().get()});
+    if (entry.timer_problem.empty()) entry.software.cupti = cupti_version();
+  } catch (const CudaError& error) {
+    entry.timer_problem = explain_cuda_error(error.code());
+  }
 }
 
 }  // namespace
@@ -92,7 +103,7 @@ std::string why_no_gpu(int error, int driver_api, int runtime, const char* visib
   return "The driver is installed, but CUDA finds no GPU. Check that nvidia-smi lists one.";
 }
 
-Inventory cuda_inventory() {
+Inventory cuda_inventory(std::optional<std::uint64_t> timer_to_prove) {
   Binary binary{.targets = parse_code_targets(WARPGAUGE_BUILT_FOR, "the build's architectures"),
                 .toolkit_version = CUDART_VERSION,
                 .force_jit = jit_is_forced()};
@@ -111,7 +122,9 @@ Inventory cuda_inventory() {
 
   for (int index = 0; index < count; ++index) {
     try {
-      inventory.entries.push_back(entry_for(index, binary, runtime));
+      InventoryEntry entry = entry_for(index, binary, runtime);
+      if (timer_to_prove == inventory.entries.size()) prove_timer(index, entry);
+      inventory.entries.push_back(entry);
     } catch (const CudaError& error) {
       inventory.entries.push_back({.problem = explain_cuda_error(error.code())});
     }

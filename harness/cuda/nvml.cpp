@@ -1,14 +1,14 @@
 // Some toolkits ship no nvml.h, so the few functions and constants in use are spelled out here.
 #include "cuda/nvml.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <fstream>
 #include <optional>
 #include <set>
 #include <utility>
+
+#include "common/library.hpp"
 
 namespace warpgauge::inline cuda {
 namespace {
@@ -25,19 +25,19 @@ struct ProcessInfo {
 };
 
 template <typename... Arguments>
-bool call_in(void* library, const char* name, Arguments... arguments) {
-  if (library == nullptr) return false;
-  auto* const function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name));
-  return function != nullptr && function(arguments...) == 0;
+bool call(const char* name, Arguments... arguments) {
+  static const SharedLibrary library{"libnvidia-ml.so.1"};
+  static auto* const start = library.find<int()>("nvmlInit_v2");
+  static const bool started = start != nullptr && start() == 0;
+  auto* const function = library.find<int(Arguments...)>(name);
+  return started && function != nullptr && function(arguments...) == 0;
 }
 
-template <typename... Arguments>
-bool call(const char* name, Arguments... arguments) {
-  static void* const library = [] {
-    void* const opened = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
-    return call_in(opened, "nvmlInit_v2") ? opened : nullptr;
-  }();
-  return call_in(library, name, arguments...);
+bool has_mig_on(void* handle) {
+  unsigned mig = 0;
+  unsigned pending_mig = 0;
+  // A GPU that has no MIG mode refuses the call.
+  return call("nvmlDeviceGetMigMode", handle, &mig, &pending_mig) && mig != 0;
 }
 
 template <typename... Arguments>
@@ -78,10 +78,7 @@ Sensors::Sensors(const std::string& pci_address) {
 void Sensors::describe(DeviceDescription& device) const {
   if (handle_ == nullptr) return;
   device.vbios = text_from("nvmlDeviceGetVbiosVersion", handle_);
-  unsigned mig = 0;
-  unsigned pending_mig = 0;
-  // A GPU that has no MIG mode refuses the call.
-  device.mig = call("nvmlDeviceGetMigMode", handle_, &mig, &pending_mig) && mig != 0;
+  device.mig = has_mig_on(handle_);
   device.max_sm_clock_mhz = number_from("nvmlDeviceGetMaxClockInfo", handle_, sm_clock);
   device.max_memory_clock_mhz = number_from("nvmlDeviceGetMaxClockInfo", handle_, memory_clock);
   if (const auto milliwatts = number_from("nvmlDeviceGetEnforcedPowerLimit", handle_)) {
@@ -95,15 +92,29 @@ void Sensors::read(RoundConditions& conditions) const {
   conditions.memory_clock_mhz = number_from("nvmlDeviceGetClockInfo", handle_, memory_clock);
   conditions.temperature_c = number_from("nvmlDeviceGetTemperature", handle_, gpu_temperature);
   conditions.throttle_reasons = throttle_reasons();
-  // A process can both compute and draw, and in a container several can have one number.
-  const std::multiset<unsigned> computing =
-      process_ids("nvmlDeviceGetComputeRunningProcesses_v3", handle_);
-  const auto drawing =
-      std::ranges::count_if(process_ids("nvmlDeviceGetGraphicsRunningProcesses_v3", handle_),
-                            [&](unsigned id) { return !computing.contains(id); });
+  // Under MIG this handle lists the processes of every slice, or none.
+  if (has_mig_on(handle_)) return;
+  conditions.other_processes =
+      count_others(process_ids("nvmlDeviceGetComputeRunningProcesses_v3", handle_),
+                   process_ids("nvmlDeviceGetGraphicsRunningProcesses_v3", handle_),
+                   process_ids("nvmlDeviceGetMPSComputeRunningProcesses_v3", handle_));
+}
+
+std::optional<std::uint64_t> count_others(const ProcessIds& computing, const ProcessIds& drawing,
+                                          const ProcessIds& mps_clients) {
+  // A process can be in several lists, and in a container several can have one number.
+  const auto apart_from = [](const ProcessIds& ids, const ProcessIds& known) {
+    return std::ranges::count_if(ids, [&](unsigned id) { return !known.contains(id); });
+  };
+  // The clients of an MPS server work through it, so it is no process of its own.
+  const std::ptrdiff_t servers = mps_clients.empty() ? 0 : 1;
+  const std::ptrdiff_t workers =
+      std::ssize(mps_clients) +
+      std::max<std::ptrdiff_t>(apart_from(computing, mps_clients) - servers, 0);
+  const std::ptrdiff_t only_drawing = apart_from(drawing, computing);
   // A container may hide every process, this one included; the count then says nothing.
-  if (!computing.empty() || drawing > 0)
-    conditions.other_processes = std::max<std::size_t>(computing.size(), 1) - 1 + drawing;
+  if (workers + only_drawing == 0) return std::nullopt;
+  return std::max<std::ptrdiff_t>(workers, 1) - 1 + only_drawing;
 }
 
 std::optional<double> Sensors::used_bytes() const {

@@ -1,6 +1,7 @@
 // NVML, opened at run time. Where it is missing or will not answer, the value is left empty.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,11 @@ class Sensors {
  private:
   void* handle_ = nullptr;
 };
+
+// How many of NVML's processes are not this one; nothing if that cannot be told.
+using ProcessIds = std::multiset<unsigned>;
+std::optional<std::uint64_t> count_others(const ProcessIds& computing, const ProcessIds& drawing,
+                                          const ProcessIds& mps_clients);
 
 std::vector<std::string> throttle_reason_names(std::uint64_t mask);
 

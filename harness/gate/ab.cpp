@@ -9,6 +9,7 @@
 #include "analyze/compare/findings.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "report/alignment.hpp"
 
 namespace warpgauge::inline gate {
 namespace {
@@ -70,8 +71,9 @@ class Alternation {
 };
 
 Comparison compare_series(const AbPlan& plan, const Series& series, const CompareOptions& options) {
-  const Report base = part_of(plan.report(Arm::base), series);
-  const Report next = part_of(plan.report(Arm::next), series);
+  Report base = part_of(plan.report(Arm::base), series);
+  Report next = part_of(plan.report(Arm::next), series);
+  align_names({{names_of(base, base.cases)}, {names_of(next, next.cases)}});
   return compare_cases({plan.base_label, {&base}}, {plan.new_label, {&next}}, options);
 }
 

@@ -7,6 +7,7 @@
 #include "base/console.hpp"
 #include "base/text.hpp"
 #include "gate/ab.hpp"
+#include "report/alignment.hpp"
 #include "report/anonymize.hpp"
 #include "supervise/device_lock.hpp"
 #include "supervise/interrupt.hpp"
@@ -48,7 +49,8 @@ class Build {
 
   bool measure(const AbTurn& turn) {
     const auto wanted = [&](std::string_view name) {
-      return turn.only.empty() || std::ranges::binary_search(turn.only, name);
+      return turn.only.empty() || std::ranges::binary_search(turn.only, name) ||
+             std::ranges::binary_search(turn.only, without_run_settings(std::string(name)));
     };
     const auto count = std::ranges::count_if(report().cases, wanted, &CaseResult::name);
     inform(fmt::format("Round {}, {}: {}", turn.round + 1, turn.arm == Arm::base ? "base" : "new",
@@ -95,8 +97,8 @@ AbResult measure_builds(const Contender& base_side, const Contender& new_side,
     throw InputError(
         "one side is a warpgauge worker and the other is not, so they have no case in common.");
   require_ordeals(ours, options);
-  const Target our_target = ours.targets(options.device).front();
-  const Target their_target = theirs.targets(options.device).front();
+  const Target our_target = ours.targets(options).front();
+  const Target their_target = theirs.targets(options).front();
   const Timer timer = choose_timer(options, {our_target, their_target});
   Build next(ours, our_target, options, cases, timer, is_late);
   Build base(theirs, their_target, options, base_cases(theirs, options), timer, is_late);

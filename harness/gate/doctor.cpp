@@ -18,13 +18,8 @@
 namespace warpgauge::inline gate {
 namespace {
 
-Timer best_timer(const Target& target) {
-  if (target.backend == Backend::cpu) return Timer::host;
-  return target.entry.timer_problem.empty() ? Timer::kernel : Timer::events;
-}
-
 HealthCheck check_timer(const Target& target, const Report& report) {
-  const std::string step = fmt::format("in steps of {:g} ns", 1e3 * timer_step_us(report));
+  const std::string step = fmt::format("in steps of {:g} ns", 1e3 * timer_grid(report).step_us);
   if (report.timer == Timer::host) return {"timer", Health::ok, "The host's steady clock."};
   if (report.timer == Timer::kernel)
     return {"timer", Health::ok, "kernel: CUPTI gives the GPU's timestamps, " + step + "."};
@@ -34,16 +29,29 @@ HealthCheck check_timer(const Target& target, const Report& report) {
 }
 
 // Sums that are many times the cache, and a small part of the memory.
-Report measure_sum(const Worker& worker, const Target& target, const RunOptions& options) {
+// A worker without our variants gives one of its own cases instead.
+Selection cases_for(const Worker& worker, const Target& target) {
   const std::uint64_t largest = target.backend == Backend::cpu ? 1U << 24U : 1U << 28U;
   const std::uint64_t size =
       std::min(largest, std::bit_floor(target.entry.device.memory_bytes.value_or(UINT64_MAX) / 32));
+  const Sweep sweep = parse_run_options({{{"ops", "all"},
+                                          {"variants", "all"},
+                                          {"types", "all"},
+                                          {"sizes", std::to_string(size / 16)}}},
+                                        "quick")
+                          .sweep;
+  const std::vector<CaseId> offered = worker.select(sweep, target.backend).cases;
+  if (offered.empty()) throw InputError("--worker: it has no kernel for this device.");
+  if (std::ranges::count(offered, CaseId{"sum", "tuned", Type::f32, size / 16}) == 0)
+    return {{offered.front()}};
+  return {{{"sum", "tuned", Type::f32, size / 4}, {"sum", "tuned", Type::f32, size}}};
+}
+
+Report measure_sum(const Worker& worker, const Target& target, const RunOptions& options) {
   const DeviceLock turn(target, inform);
-  Session session(
-      worker, target, options,
-      blank_report(worker, target, options,
-                   {{{"sum", "tuned", Type::f32, size / 4}, {"sum", "tuned", Type::f32, size}}},
-                   best_timer(target)));
+  Session session(worker, target, options,
+                  blank_report(worker, target, options, cases_for(worker, target),
+                               choose_timer(options, {target})));
   session.measure_round(0);
   throw_if_interrupted();
   return session.finished_report();
@@ -60,7 +68,7 @@ HealthCheck check_sum(const Report& report) {
             fmt::format("{}: {}. {}", result.name, name_of(result.status), result.reason)};
   }
   return {"sum", Health::ok,
-          fmt::format("A validated sum of {} reads {:.0f} GB/s.",
+          fmt::format("A validated {} of {} reads {:.0f} GB/s.", result.id->op,
                       format_bytes(result.bytes_moved.value_or(0)), *figures->gb_per_s)};
 }
 
@@ -105,7 +113,7 @@ Diagnosis diagnose(const std::string& worker_path, const std::string& device,
   std::vector<Report> reports;
   ExitCode code = ExitCode::fine;
   try {
-    for (const Target& target : worker.targets(options.device))
+    for (const Target& target : worker.targets(options))
       code = most_urgent(code, examine(worker, target, options, checks, reports));
   } catch (const Error& error) {
     if (error.code() != ExitCode::no_gpu) throw;

@@ -84,11 +84,11 @@ Capability parse_capability(std::string_view text, std::string_view what) {
   if (digits.size() >= 3 && digits[digits.size() - 2] == '.') digits.erase(digits.size() - 2, 1);
   if (digits.size() < 2 || digits.size() > 3 || digits.front() == '0' ||
       digits.find_first_not_of("0123456789") != std::string::npos) {
-    throw InputError(
-        fmt::format("{}: '{}' is neither a compute capability nor a GPU in the table. Write it "
-                    "like 8.6, sm_86 or H100; "
-                    "nvidia-smi --query-gpu=compute_cap --format=csv prints yours.",
-                    what, printable(text)));
+    throw InputError(fmt::format(
+        "{}: '{}' is neither a compute capability nor a GPU in the table of families. Write it "
+        "like 8.6, sm_86 or H100; "
+        "nvidia-smi --query-gpu=compute_cap --format=csv prints yours.",
+        what, printable(text)));
   }
   const int number = std::stoi(digits);
   return {number / 10, number % 10};

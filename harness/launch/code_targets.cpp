@@ -8,6 +8,7 @@
 #include <array>
 #include <climits>
 #include "base/errors.hpp"
+#include "base/input/pattern.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 
@@ -48,10 +49,10 @@ std::vector<CodeTarget> targets_in(const std::string& word, std::string_view wha
   const auto one = [&](std::string_view digits, bool is_ptx) {
     return target_of(std::string(digits), is_ptx, word, what);
   };
-  if (word.starts_with("sm_") || word.starts_with("compute_"))
-    return {one(word.substr(word.find('_') + 1), word[0] == 'c')};
-  const std::string digits = word.substr(0, word.find_first_of("+-"));
-  const std::string ending = word.substr(digits.size());
+  const Match parts = matches(R"(^(?:(sm|compute)_?)?([^+-]*)(.*))", word).at(0);
+  const std::string& digits = parts[2];
+  const std::string& ending = parts[3];
+  if (!parts[1].empty() && ending.empty()) return {one(digits, parts[1] == "compute")};
   if (ending == "-real" || ending == "-virtual") return {one(digits, ending == "-virtual")};
   if (ending == "+ptx" || (ending.empty() && digits.find('.') == std::string::npos))
     return {one(digits, false), one(digits, true)};

@@ -52,8 +52,10 @@ OptionTexts flags_in(const std::vector<std::string>& words) {
   return flags;
 }
 
-Inventory devices_of(const Backends& backends, Backend backend) {
-  if (std::ranges::count(backends.built, backend) > 0) return backends.inventory(backend);
+Inventory devices_of(const Backends& backends, Backend backend,
+                     std::optional<std::uint64_t> timer_to_prove = {}) {
+  if (std::ranges::count(backends.built, backend) > 0)
+    return backends.inventory(backend, timer_to_prove);
   return {.problem = "This worker was built without CUDA."};
 }
 
@@ -67,7 +69,8 @@ ExitCode measure_all(OptionTexts flags, const Backends& backends) {
   if (backend == Backend::cuda && !options.device.index)
     throw InputError("--device: give a GPU's index, or cpu.");
   const std::uint64_t index = options.device.index.value_or(0);
-  const Inventory inventory = devices_of(backends, backend);
+  const Inventory inventory = devices_of(
+      backends, backend, options.timer == Timer::events ? std::nullopt : std::optional(index));
   if (index >= inventory.entries.size() || !inventory.entries[index].problem.empty()) {
     throw Error(ExitCode::no_gpu,
                 fmt::format("GPU {} cannot be used. {}", index,
@@ -75,12 +78,7 @@ ExitCode measure_all(OptionTexts flags, const Backends& backends) {
                                                              : inventory.problem));
   }
   const InventoryEntry& entry = inventory.entries[index];
-  if (options.timer == Timer::kernel && !entry.timer_problem.empty())
-    throw InputError("--timer kernel: " + entry.timer_problem);
-  const Timer timer =
-      backend == Backend::cpu
-          ? Timer::host
-          : options.timer.value_or(entry.timer_problem.empty() ? Timer::kernel : Timer::events);
+  const Timer timer = choose_timer(options.timer, {entry});
   const Selection selection = select_cases(options.sweep, registered_offers(), backend);
   std::ranges::for_each(selection.warnings, warn);
 
@@ -91,7 +89,11 @@ ExitCode measure_all(OptionTexts flags, const Backends& backends) {
   const auto measure = [&](const CaseId& id, const BenchmarkLoop& loop) -> CaseResult {
     if (!culprit.empty())
       return {.reason = culprit + " may have damaged this process. Filter it out."};
-    if (!device) (device = backends.open(backend, index, timer))->warm_up();
+    if (!device) {
+      device = backends.open(backend, index, timer);
+      device->warm_up();
+      device->conditions();  // what it finds of the memory's speed bounds every time
+    }
     MeasureSettings settings{options.seed};
     settings.sample = [&](const std::string&, std::uint64_t, const TakeSamples& take) {
       return loop(take);

@@ -4,13 +4,14 @@
 
 #include <filesystem>
 
+#include "common/library.hpp"
 #include "launch/code_targets.hpp"
 
 namespace warpgauge::inline measure {
 
 void* driver_function(const char* name) {
-  static void* const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  return library == nullptr ? nullptr : dlsym(library, name);
+  static const SharedLibrary library{"libcuda.so.1"};
+  return library.find(name);
 }
 
 DriverLibrary driver_library() {

@@ -28,11 +28,11 @@ std::string refusal_of(LaunchVerdict verdict) {
 }  // namespace
 
 LaunchCheck check_passes(const DeviceLimits& limits, const std::vector<Pass>& passes,
-                         const std::function<Launch(const Pass&)>& launch_of) {
+                         const std::function<LoadedPass(const Pass&)>& load) {
   LaunchCheck check;
   for (std::size_t index = 0; index < passes.size(); ++index) {
     const Pass& pass = passes[index];
-    const Launch launch = launch_of(pass);
+    const auto [launch, code] = load(pass);
     const LaunchVerdict verdict = judge_launch(limits, launch);
     if (check.refusal.empty() && !verdict.violations.empty()) {
       if (index > 0) check.refusal = fmt::format("Pass {} of {}: ", index + 1, passes.size());
@@ -45,7 +45,8 @@ LaunchCheck check_passes(const DeviceLimits& limits, const std::vector<Pass>& pa
     check.passes.push_back({.grid = pass.grid,
                             .block = pass.block,
                             .registers = launch.registers,
-                            .shared_bytes = launch.static_shared_bytes + pass.shared_bytes});
+                            .shared_bytes = launch.static_shared_bytes + pass.shared_bytes,
+                            .code = code});
     if (verdict.occupancy) check.passes.back().occupancy = verdict.occupancy->fraction;
   }
   return check;

@@ -16,8 +16,13 @@ struct LaunchCheck {
   std::vector<PassDescription> passes;
 };
 
-// `launch_of` adds what is known about a pass's kernel, such as its registers.
+// A pass with what is known about its kernel, such as its registers.
+struct LoadedPass {
+  Launch launch;
+  std::string code;  // as in PassDescription
+};
+
 LaunchCheck check_passes(const DeviceLimits& limits, const std::vector<Pass>& passes,
-                         const std::function<Launch(const Pass&)>& launch_of);
+                         const std::function<LoadedPass(const Pass&)>& load);
 
 }  // namespace warpgauge::inline measure

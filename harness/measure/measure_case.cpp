@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/text.hpp"
 #include "measure/registry.hpp"
 #include "measure/trial.hpp"
 #include "reference/arrays.hpp"
@@ -16,6 +19,18 @@ std::uint64_t bytes_of(const Operation& operation, Type type, const Problem& pro
   for (const ArrayShape& shape : shapes_of(operation, type, problem))
     bytes += shape.size_bytes() * (shape.is_read() && shape.is_written() ? 2 : 1);
   return bytes;
+}
+
+// A loaded kernel does not tell PTX for this very GPU from native code, but its build does.
+void correct_code(std::vector<PassDescription>& passes, const std::string& architectures) {
+  const std::vector<std::string> built = split(architectures, '+');
+  const auto has = [&](const std::string& entry) { return std::ranges::count(built, entry) > 0; };
+  for (PassDescription& pass : passes) {
+    if (!pass.code.starts_with("sm_")) continue;
+    const std::string number = pass.code.substr(3);
+    if (has(number + "-virtual") && !has(number + "-real") && !has(number))
+      pass.code = "compute_" + number;
+  }
 }
 
 }  // namespace
@@ -55,6 +70,7 @@ Measurement measure_case(Device& device, const Kernel& kernel, const CaseId& id,
     result.reason = fault.what();
     outcome.process_is_suspect = is_failure(fault.status());
   }
+  correct_code(result.passes, kernel.architectures);
   return outcome;
 }
 

@@ -34,10 +34,10 @@ void send_refusals(const Request& request) {
     if (plan.passes.empty())
       plan.passes.emplace_back();  // the rule on types holds for a library too
     const LaunchCheck check = check_passes(limits, plan.passes, [&](const Pass& pass) {
-      return Launch{.grid = pass.grid,
-                    .block = pass.block,
-                    .dynamic_shared_bytes = pass.shared_bytes,
-                    .uses_double = id.type == Type::f64};
+      return LoadedPass{{.grid = pass.grid,
+                         .block = pass.block,
+                         .dynamic_shared_bytes = pass.shared_bytes,
+                         .uses_double = id.type == Type::f64}};
     });
     const std::string& reason = check.refusal.empty() ? plan.refusal : check.refusal;
     if (reason.empty()) continue;
@@ -132,7 +132,10 @@ void answer(const Request& request, const Backends& backends) {
     case Action::catalog:
       return send({.catalog = catalog_of(backends)});
     case Action::inventory:
-      return send({.inventory = backends.inventory(request.backend)});
+      return send(
+          {.inventory = backends.inventory(request.backend, request.timer == Timer::kernel
+                                                                ? std::optional(request.device)
+                                                                : std::nullopt)});
     case Action::shapes:
       return send_refusals(request);
     case Action::measure:

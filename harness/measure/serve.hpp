@@ -14,7 +14,7 @@ namespace warpgauge::inline measure {
 // The kinds of device that a worker was built with.
 struct Backends {
   std::vector<Backend> built;
-  Inventory (*inventory)(Backend);
+  Inventory (*inventory)(Backend, std::optional<std::uint64_t> timer_to_prove);
   std::unique_ptr<Device> (*open)(Backend, std::uint64_t index, Timer);
   std::unique_ptr<DriverBench> (*open_driver)(std::uint64_t index) = nullptr;
   OpenModule open_module = nullptr;

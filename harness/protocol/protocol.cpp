@@ -1,5 +1,9 @@
 #include "protocol/protocol.hpp"
 
+#include <algorithm>
+
+#include "base/console.hpp"
+#include "base/errors.hpp"
 #include "base/json/codec.hpp"
 #include "report/report_fields.hpp"
 #include "report/report_json.hpp"
@@ -21,6 +25,20 @@ WARPGAUGE_FIELDS(Request, action, backend, device, capability, seed, round, samp
                  references, timer, ordeal, driver)
 WARPGAUGE_FIELDS(Message, catalog, inventory, conditions, begin, computing, references, result,
                  error)
+
+Timer choose_timer(std::optional<Timer> asked, const std::vector<InventoryEntry>& devices) {
+  if (std::ranges::none_of(devices, [](auto& each) { return each.device.kind == Backend::cuda; }))
+    return Timer::host;
+  if (asked == Timer::events) return Timer::events;
+  for (const InventoryEntry& entry : devices) {
+    const std::string problem = printable(entry.timer_problem);
+    if (problem.empty() || !entry.problem.empty()) continue;
+    if (asked) throw InputError("--timer kernel: " + problem);
+    warn("using the event timer, which is less steady than the kernel timer. " + problem);
+    return Timer::events;
+  }
+  return Timer::kernel;
+}
 
 std::string request_to_text(const Request& request) { return to_text(encode(request)); }
 

@@ -22,7 +22,7 @@ inline constexpr const char* serve_argument = "--serve";
 
 enum class Action : std::uint8_t {
   catalog,    // one `catalog`
-  inventory,  // one `inventory`
+  inventory,  // one `inventory`; with the kernel timer, that of `device` proves itself
   shapes,     // a `result` for each case that `capability` refuses; needs no GPU
   measure,    // `conditions`, then `begin` and `result` for each case, then `conditions`
 };
@@ -36,7 +36,7 @@ struct InventoryEntry {
   Software software;
   std::string problem;  // why this worker cannot use the device, and the remedy; or empty
   // The same for the kernel timer.
-  std::string timer_problem = "The worker is from an earlier release. Build it again.";
+  std::string timer_problem;
 };
 
 // The user-mode driver that a worker has loaded.
@@ -89,6 +89,10 @@ struct Message {
   std::optional<CaseResult> result;
   std::optional<std::string> error;  // the worker gives up, for this reason
 };
+
+// The one that is asked for, or else the best that all these devices have, with a warning if that
+// is not the kernel timer. Throws InputError if the one asked for cannot work.
+Timer choose_timer(std::optional<Timer> asked, const std::vector<InventoryEntry>& devices);
 
 // Reading throws std::exception for text that is not what it should be.
 std::string request_to_text(const Request& request);

@@ -1,7 +1,10 @@
 #include "report/alignment.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
+
+#include "base/text.hpp"
 
 namespace warpgauge::inline report {
 namespace {
@@ -33,10 +36,45 @@ void align_devices(const std::vector<std::vector<CaseNames>>& groups) {
   }
 }
 
+// A file that has the same benchmark with two such settings needs them.
+void align_settings(const std::vector<std::vector<CaseNames>>& groups) {
+  std::map<std::string, std::vector<std::string*>> spellings;
+  std::set<std::string> needed;
+  for (const std::vector<CaseNames>& group : groups) {
+    for (const auto& [context, names] : group) {
+      if (context->source != Source::google_benchmark) continue;
+      std::set<std::string> seen;
+      for (std::string* name : names) {
+        const std::string plain = without_run_settings(*name);
+        if (!seen.insert(plain).second) needed.insert(plain);
+        spellings[plain].push_back(name);
+      }
+    }
+  }
+  for (const auto& [plain, names] : spellings) {
+    const std::string first = *names.front();
+    if (needed.contains(plain) ||
+        std::ranges::all_of(names, [&](auto* name) { return *name == first; }))
+      continue;
+    for (std::string* name : names) *name = plain;
+  }
+}
+
 }  // namespace
+
+std::string without_run_settings(const std::string& name) {
+  std::vector<std::string> parts = split(name, '/');
+  std::erase_if(parts, [](const std::string& part) {
+    return std::ranges::any_of(
+        std::array{"repeats:", "min_time:", "min_warmup_time:", "iterations:"},
+        [&](const char* setting) { return part.starts_with(setting); });
+  });
+  return join(parts, "/");
+}
 
 void align_names(const std::vector<std::vector<CaseNames>>& groups) {
   align_devices(groups);
+  align_settings(groups);
 
   std::set<std::string> shared;
   for (const std::vector<CaseNames>& group : groups) {

@@ -21,8 +21,12 @@ CaseNames names_of(const Report& context, std::vector<Case>& cases) {
   return names;
 }
 
-// Each group is files that are taken together. A name that two programs of a group use gets its
-// program in front, in all groups. NVBench files of one GPU each all get the first one's `Device=`.
+// Google Benchmark names a case for how long it runs, if that is set in code and not by a flag.
+std::string without_run_settings(const std::string& name);
+
+// Names that differ only in such settings lose them. Each group is files that are taken together. A
+// name that two programs of a group use gets its program in front, in all groups. NVBench files of
+// one GPU each all get the first one's `Device=`.
 void align_names(const std::vector<std::vector<CaseNames>>& groups);
 
 // The option that marks an NVBench file with medians. Older ones have only means.

@@ -7,17 +7,15 @@
 namespace warpgauge::inline report {
 namespace {
 
-// A step that no reading took leaves a gap of two. Not every report of events records their step,
-// which CUDA documents as about 0.5 us.
-double widest_step_us(const Report& report) {
-  if (report.device.kind != Backend::cuda) return 0;
-  return 2.2 * (report.timer == Timer::events ? 0.5 : timer_step_us(report));
-}
-
-bool has_real_times(const CaseResult& result) {
+// A coarse timer reads a short time as 0 now and then.
+bool has_real_times(const CaseResult& result, const TimerGrid& grid) {
+  const auto is_reading = [&](double us) {
+    return can_be_real(us) || (us == 0 && grid.is_coarse());
+  };
   return result.status == Status::ok && !result.rounds.empty() &&
-         std::ranges::all_of(result.rounds, [](const RoundSamples& round) {
-           return !round.samples_us.empty() && std::ranges::all_of(round.samples_us, can_be_real);
+         std::ranges::all_of(result.rounds, [&](const RoundSamples& round) {
+           return !round.samples_us.empty() && std::ranges::all_of(round.samples_us, is_reading) &&
+                  (!grid.is_coarse() || can_be_real(grid.time_of(round.samples_us)));
          });
 }
 
@@ -25,25 +23,35 @@ bool has_real_times(const CaseResult& result) {
 
 bool can_be_real(double time_us) { return time_us > 1e-15 && time_us < 1e18; }
 
-std::vector<double> round_medians_us(const CaseResult& result, double widest_step_us) {
+std::vector<double> round_medians_us(const CaseResult& result, const TimerGrid& grid) {
   return mapped(result.rounds, [&](const RoundSamples& round) {
-    return interpolated_median(round.samples_us, result.on_host ? 0 : widest_step_us);
+    return (result.on_host ? TimerGrid{} : grid).time_of(round.samples_us);
   });
 }
 
-std::optional<double> least_possible_us(const CaseResult& result, const DeviceDescription& device) {
-  if (!result.id || result.id->cache != Cache::cold || !result.bytes_moved) return std::nullopt;
-  if (!device.l2_bytes || !(device.peak_gb_per_s > 0)) return std::nullopt;
+std::optional<double> attainable_gb_per_s(std::optional<double> peak, std::optional<double> copy) {
+  constexpr double best_share_of_a_copy = 0.93;
+  return peak > 0 ? std::optional(std::max(*peak, copy.value_or(0) / best_share_of_a_copy))
+                  : std::nullopt;
+}
+
+std::optional<double> least_possible_us(const CaseResult& result, const DeviceDescription& device,
+                                        const RunFigures& run) {
+  const std::optional<double> peak = attainable_gb_per_s(device.peak_gb_per_s, run.copy_gb_per_s);
+  if (!result.id || result.id->cache != Cache::cold || !result.bytes_moved || !device.l2_bytes ||
+      !peak)
+    return std::nullopt;
   // Up to all of L2 can be output that is not written back yet, and a clock can be raised a little.
   const double bytes =
       static_cast<double>(*result.bytes_moved) - static_cast<double>(*device.l2_bytes);
-  return bytes / 1e3 / (1.1 * *device.peak_gb_per_s);
+  return bytes / 1e3 / (1.1 * *peak);
 }
 
-std::vector<double> observations_us(const CaseResult& result, const Report& report) {
-  if (!has_real_times(result)) return {};
-  std::vector<double> times_us = round_medians_us(result, widest_step_us(report));
-  if (median(times_us) < least_possible_us(result, report.device).value_or(0)) return {};
+std::vector<double> observations_us(const CaseResult& result, const DeviceDescription& device,
+                                    const RunFigures& run) {
+  if (!has_real_times(result, run.grid)) return {};
+  std::vector<double> times_us = round_medians_us(result, run.grid);
+  if (median(times_us) < least_possible_us(result, device, run).value_or(0)) return {};
   return times_us;
 }
 
@@ -82,27 +90,20 @@ std::optional<std::uint64_t> most_other_processes(const Report& report) {
   return most;
 }
 
-double timer_step_us(const Report& report) {
-  // Reports that do not record it come from NVBench, or from a release that ran on Hopper alone.
-  const double otherwise_us = report.device.kind == Backend::cuda ? 0.032 : 0;
-  return typical(condition_values(report, &RoundConditions::timer_step_us)).value_or(otherwise_us);
-}
-
 RunFigures run_figures(const Report& report) {
   return {typical(condition_values(report, &RoundConditions::launch_cost_us)),
           typical(condition_values(report, &RoundConditions::empty_kernel_us)),
-          typical(condition_values(report, &RoundConditions::copy_gb_per_s)),
-          widest_step_us(report)};
+          typical(condition_values(report, &RoundConditions::copy_gb_per_s)), timer_grid(report)};
 }
 
 std::optional<CaseFigures> case_figures(const CaseResult& result, const DeviceDescription& device,
                                         const RunFigures& run) {
-  if (!has_real_times(result)) return std::nullopt;
-  const std::vector<double> medians = round_medians_us(result, run.widest_step_us);
+  if (!has_real_times(result, run.grid)) return std::nullopt;
+  const std::vector<double> medians = round_medians_us(result, run.grid);
   CaseFigures figures{.median_us = median(medians), .interval_us = median_interval(medians)};
   figures.throttled = std::ranges::any_of(result.rounds, &RoundSamples::throttled);
   figures.on_stream = std::ranges::any_of(result.rounds, &RoundSamples::on_stream);
-  figures.beyond_peak = figures.median_us < least_possible_us(result, device).value_or(0);
+  figures.beyond_peak = figures.median_us < least_possible_us(result, device, run).value_or(0);
   if (!result.bytes_moved) return figures;
 
   const double kilobytes = static_cast<double>(*result.bytes_moved) / 1e3;  // GB/s is kB/us

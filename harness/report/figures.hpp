@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "report/report.hpp"
+#include "report/timer_grid.hpp"
 #include "stats/statistics.hpp"
 
 namespace warpgauge::inline report {
@@ -16,7 +17,7 @@ struct RunFigures {
   std::optional<double> launch_cost_us;
   std::optional<double> empty_kernel_us;
   std::optional<double> copy_gb_per_s;
-  double widest_step_us = 0;  // between readings that are neighbours
+  TimerGrid grid;
 };
 
 struct CaseFigures {
@@ -69,13 +70,18 @@ inline constexpr auto figure_table = std::to_array<Figure>({
 bool can_be_real(double time_us);
 
 // Each round's median, placed between the steps of the timer. A case's one time is their median.
-std::vector<double> round_medians_us(const CaseResult& result, double widest_step_us);
+std::vector<double> round_medians_us(const CaseResult& result, const TimerGrid& grid);
+
+// A card can run above the clock that its peak is stated for, which its copies then show.
+std::optional<double> attainable_gb_per_s(std::optional<double> peak, std::optional<double> copy);
 
 // What the memory needs for a cold case, where that is known.
-std::optional<double> least_possible_us(const CaseResult& result, const DeviceDescription& device);
+std::optional<double> least_possible_us(const CaseResult& result, const DeviceDescription& device,
+                                        const RunFigures& run = {});
 
 // What a verdict rests on: those medians. Empty unless the case is `ok` and its times can be real.
-std::vector<double> observations_us(const CaseResult& result, const Report& report);
+std::vector<double> observations_us(const CaseResult& result, const DeviceDescription& device,
+                                    const RunFigures& run);
 
 // The rounds' values of one condition, where they are known.
 std::vector<double> condition_values(const Report& report,
@@ -86,9 +92,6 @@ std::set<std::string> throttle_reasons(const Report& report);
 std::uint64_t throttled_cases(const Report& report);
 std::uint64_t ungated_cases(const Report& report);
 std::optional<std::uint64_t> most_other_processes(const Report& report);
-
-// 0 where the timer has none to speak of.
-double timer_step_us(const Report& report);
 
 RunFigures run_figures(const Report& report);
 

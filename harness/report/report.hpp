@@ -65,9 +65,10 @@ struct Software {
   std::string host_compiler;
   std::string build_type;
   std::string built_for;  // "sm_90,compute_90"
-  std::string code;       // what ran: "native", "ptx" (compiled by the driver) or "host"
+  std::string code;       // what ran: "native", "ptx" (compiled by the driver), "mixed" or "host"
   std::string commit;     // of the worker's sources
   std::string worker_hash;
+  std::string cupti;          // the version of its API, under the kernel timer
   std::string kernel_module;  // its version, which the library's need not be
 };
 
@@ -97,6 +98,7 @@ struct PassDescription {
   std::uint64_t registers = 0;
   std::uint64_t shared_bytes = 0;
   std::optional<double> occupancy;
+  std::string code;  // that ran: "sm_90" is native, and "compute_75" PTX that the driver compiled
 };
 
 // How the result for the random input stood against the CPU's.

@@ -11,11 +11,12 @@ WARPGAUGE_FIELDS(DeviceDescription, kind, name, uuid, pci_address, compute_capab
                  multiprocessors, memory_bytes, l2_bytes, peak_gb_per_s, vbios, ecc, mig,
                  max_sm_clock_mhz, max_memory_clock_mhz, power_limit_w)
 WARPGAUGE_FIELDS(Software, warpgauge, driver, driver_api, runtime, nvcc, cub, google_benchmark,
-                 host_compiler, build_type, built_for, code, commit, worker_hash, kernel_module)
+                 host_compiler, build_type, built_for, code, commit, worker_hash, kernel_module,
+                 cupti)
 WARPGAUGE_FIELDS(RoundConditions, round, sm_clock_mhz, memory_clock_mhz, temperature_c,
                  throttle_reasons, other_processes, launch_cost_us, empty_kernel_us, copy_gb_per_s,
                  timer_step_us, context_bytes, graph_bytes, load_power_w)
-WARPGAUGE_FIELDS(PassDescription, grid, block, launches, registers, shared_bytes, occupancy)
+WARPGAUGE_FIELDS(PassDescription, grid, block, launches, registers, shared_bytes, occupancy, code)
 WARPGAUGE_FIELDS(Accuracy, error, bound, result_hash, deterministic)
 WARPGAUGE_FIELDS(RoundSamples, round, samples_us, throttled, gated, on_stream)
 WARPGAUGE_FIELDS(CaseResult, name, status, reason, passes, bytes_moved, accuracy, rounds, note)

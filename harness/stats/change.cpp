@@ -16,6 +16,9 @@ constexpr double share_to_clear = 0.3;
 // Sides this far apart, with five observations each, need no test.
 constexpr double plain_ratio = 1.5;
 
+// A whole step of a timer is this many times the standard deviation that its rounding adds.
+constexpr double errors_in_a_step = 2.5;
+
 // A difference of logarithms, and the noise in it.
 struct Estimate {
   double shift = 0;
@@ -94,7 +97,9 @@ std::optional<Estimate> evidence(const Baseline& base, const std::vector<double>
       coarse_test(base, shift_of(slow_end(sorted_us), std::log(base.slow_end_us)), 2);
   if (some.shift >= threshold && some.least(rate) > 0) return some;
   const double separation = shift_of(sorted_us.front() * (1 + 1e-9), std::log(base.slowest_us));
-  if (middle >= threshold && separation >= std::log(plain_ratio)) return Estimate{separation};
+  if (middle >= threshold &&
+      separation >= std::max(std::log(plain_ratio), errors_in_a_step * base.hidden_error))
+    return Estimate{separation};
   return std::nullopt;
 }
 

@@ -82,17 +82,15 @@ double interpolated_median(const std::vector<double>& values, double widest_step
   return std::lerp(plain, *neighbour, own_lead / (own_lead - lead(*neighbour)));
 }
 
-std::optional<double> step_between(std::vector<double> readings_us) {
-  std::ranges::sort(readings_us);
-  std::vector<double> gaps_us(readings_us.size());
-  std::adjacent_difference(readings_us.begin(), readings_us.end(), gaps_us.begin());
-  gaps_us.erase(gaps_us.begin());
-  std::erase_if(gaps_us, [](double gap_us) { return gap_us < 0.005; });
-  if (gaps_us.empty()) return std::nullopt;
-  // A value that no reading took leaves a gap of several steps.
-  std::erase_if(gaps_us,
-                [most = 1.5 * std::ranges::min(gaps_us)](double gap_us) { return gap_us > most; });
-  return std::round(1e3 * median(gaps_us)) / 1e3;
+std::optional<double> coarsest_grid(const std::vector<double>& readings,
+                                    std::span<const double> steps) {
+  for (const double step : steps) {
+    // Half of the readings of a grid twice as fine are near too.
+    const auto near = std::ranges::count_if(
+        readings, [&](double each) { return off_grid(each, step) <= near_grid; });
+    if (4 * near > 3 * std::ssize(readings)) return step;
+  }
+  return std::nullopt;
 }
 
 std::optional<Interval> median_interval(std::vector<double> values) {

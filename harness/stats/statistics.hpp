@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <span>
@@ -52,9 +53,16 @@ inline std::optional<double> typical(const std::vector<double>& values) {
 // more than `widest_step` apart are not neighbouring steps, and give the plain median.
 double interpolated_median(const std::vector<double>& values, double widest_step);
 
-// The step of a timer, from readings that cover a range densely. Readings within a few nanoseconds
-// are one value, converted from another clock.
-std::optional<double> step_between(std::vector<double> readings_us);
+// How far a reading is from the nearest multiple of the step, in steps.
+inline double off_grid(double reading, double step) {
+  return std::abs(std::remainder(reading, step)) / step;
+}
+
+// The first of these steps, which must fall, whose multiples most readings are near. A few strays
+// change nothing.
+std::optional<double> coarsest_grid(const std::vector<double>& readings,
+                                    std::span<const double> steps);
+inline constexpr double near_grid = 1.0 / 14;  // two steps of 32 ns beside one of 1.024 us
 
 // The distribution-free interval for the median of independent observations: the narrowest pair
 // of order statistics that covers it at least 90% of the time. With five observations that is

@@ -49,5 +49,13 @@ TEST(ExitCodes, AFailureComesBeforeARegressionAndThatBeforeNoVerdict) {
   EXPECT_EQ(static_cast<int>(most_urgent(ExitCode::failure, interrupted_by(2))), 130);
 }
 
+TEST(Statistics, AStepIsTheCoarsestGridThatMostReadingsAreNear) {
+  constexpr std::array steps{2.048, 1.024, 0.064, 0.032};
+  EXPECT_EQ(coarsest_grid({5.12, 6.144, 6.112, 7.168, 7.168, 6.624}, steps), 1.024);
+  EXPECT_EQ(coarsest_grid({4.096, 6.144, 8.192}, steps), 2.048);
+  EXPECT_EQ(coarsest_grid({1.344, 1.377, 1.408, 1.439, 1.472}, steps), 0.032);
+  EXPECT_EQ(coarsest_grid({1.35, 1.36, 1.39}, steps), std::nullopt);
+}
+
 }  // namespace
 }  // namespace warpgauge

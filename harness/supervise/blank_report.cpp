@@ -46,6 +46,7 @@ Report blank_report(const Worker& worker, const Target& target, const RunOptions
   } else if (target.backend == Backend::cpu) {
     report.device.uuid = "CPU-" + fingerprint(report.host);
   }
+  if (timer != Timer::kernel) report.software.cupti.clear();
   report.software.worker_hash = worker.hash();
   for (const std::string& name : selection.names())
     report.cases.push_back(identified({.name = name}));

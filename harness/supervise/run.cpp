@@ -90,7 +90,7 @@ ExitCode start_run(const RunRequest& request) {
   expand_out_template(out_template(request, false), {});  // a misspelt placeholder shows now
   const Worker worker(request.worker, {options.jit, driver_folder(request.driver)});
   const Selection cases = worker.plan(options);
-  const std::vector<Target> targets = worker.targets(options.device);
+  const std::vector<Target> targets = worker.targets(options);
   const std::string pattern = out_template(request, targets.size() > 1);
   if (targets.size() > 1 && pattern.find("{uuid}") == std::string::npos) {
     throw InputError(fmt::format("--out: {} GPUs would share one file. Put {{uuid}} in the name.",
@@ -134,7 +134,7 @@ ExitCode resume_run(const RunRequest& request) {
   const RunOptions options = parse_run_options({given});
   const Worker worker(request.worker, {options.jit, driver_folder(request.driver)});
   std::vector<std::string> conflicts;
-  for (const Target& target : worker.targets(options.device)) {
+  for (const Target& target : worker.targets(options)) {
     const Report now = report_for(worker, target, options, {}, started.timer);
     if (conflicts.empty() || now.device.uuid == started.device.uuid)
       conflicts = resume_conflicts(started, now);

@@ -7,8 +7,10 @@
 #include <set>
 #include <thread>
 
+#include "base/console.hpp"
 #include "base/mapped.hpp"
 #include "base/random.hpp"
+#include "base/text.hpp"
 #include "report/report_fields.hpp"
 #include "supervise/interrupt.hpp"
 #include "supervise/programs/worker_process.hpp"
@@ -29,6 +31,8 @@ bool lacks_round(const CaseResult& result, std::uint64_t round) {
 }
 
 void merge(CaseResult& kept, const CaseResult& next) {
+  // The worker could not time it in this round, which says nothing against the kernel.
+  if (next.status == Status::not_run && kept.status == Status::ok) return;
   if (kept.status != Status::ok || next.status != Status::ok) {
     // One failure voids the case's earlier times: they may be times of wrong answers.
     kept = next;
@@ -131,8 +135,11 @@ class Session::Shift {
         session_.references_[key] = reference;
     } else if (message.result) {
       const CaseResult& result = *message.result;
-      if (!in_case_ || result.name != current().name || result.status == Status::not_run)
+      if (!in_case_ || result.name != current().name ||
+          (result.status == Status::not_run && result.reason.empty()))
         return false;
+      if (result.status == Status::not_run && session_.told_.insert(result.reason).second)
+        warn(printable(result.name + ": " + result.reason));
       if (result.status == Status::ok &&
           (result.rounds.size() != 1 || result.rounds[0].round != round_))
         return false;
@@ -252,7 +259,9 @@ bool Session::run_foreign(const std::vector<std::size_t>& indices, std::uint64_t
     record(message);
     observer_.on_record(message);
   };
-  keep({.conditions = RoundConditions{.round = round}});
+  ran.conditions.resize(1);
+  ran.conditions[0].round = round;
+  keep({.conditions = ran.conditions[0]});
   for (CaseResult& result : ran.cases) {
     const bool is_new =
         discovers && (is_failure(result.status) ||
@@ -293,10 +302,27 @@ void Session::set_ordeal(Ordeal ordeal, std::vector<std::string> launcher) {
   launcher_ = std::move(launcher);
 }
 
+// The inventory knows only how warpgauge's own kernels were built.
+void Session::note_code(const CaseResult& result) {
+  for (const PassDescription& pass : result.passes) codes_.insert(pass.code);
+  codes_.erase("");
+  if (codes_.empty()) return;
+  Software& software = report_.software;
+  const auto compiled =
+      std::ranges::count_if(codes_, [](auto& code) { return code.starts_with("compute_"); });
+  software.code = compiled == 0 ? "native" : compiled == std::ssize(codes_) ? "ptx" : "mixed";
+  const std::string& ours = target_.entry.software.built_for;
+  const bool as_ours =
+      software.code == target_.entry.software.code &&
+      std::ranges::all_of(codes_, [&](auto& code) { return ours.find(code) != std::string::npos; });
+  software.built_for = as_ours ? ours : join({codes_.begin(), codes_.end()}, ",");
+}
+
 void Session::record(const Message& message) {
   if (message.result && index_of_.try_emplace(message.result->name, index_of_.size()).second)
     report_.cases.emplace_back();  // NVBench's cases are not known beforehand
   if (message.result) merge(report_.cases.at(index_of_.at(message.result->name)), *message.result);
+  if (message.result) note_code(*message.result);
   if (!message.conditions) return;
   const auto known =
       std::ranges::find(report_.conditions, message.conditions->round, &RoundConditions::round);
@@ -317,7 +343,7 @@ Report Session::finished_report() const {
   Report report = report_;
   report.complete = remaining() == 0;
   for (CaseResult& result : report.cases) {
-    if (result.status != Status::not_run) continue;
+    if (result.status != Status::not_run || !result.reason.empty()) continue;
     result.reason = device_problem_.empty() ? "The run was stopped first."
                                             : "The device could not be used. " + device_problem_;
   }

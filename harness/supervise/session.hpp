@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -57,6 +58,7 @@ class Session {
 
   bool run_foreign(const std::vector<std::size_t>& indices, std::uint64_t round,
                    const NameFilter& wanted);
+  void note_code(const CaseResult& result);
   bool work_through(std::deque<std::size_t> queue, std::uint64_t round);
 
   const Worker& worker_;
@@ -66,6 +68,8 @@ class Session {
   SessionObserver observer_;
   std::unordered_map<std::string, std::size_t> index_of_;
   References references_;
+  std::set<std::string> codes_;  // of the passes that ran
+  std::set<std::string> told_;   // why cases could not be timed
   std::string device_problem_;
   Ordeal ordeal_ = Ordeal::none;
   std::vector<std::string> launcher_;

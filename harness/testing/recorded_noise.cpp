@@ -60,7 +60,7 @@ Recording recording_of(const std::vector<std::string>& files) {
       const CaseResult& result = report.cases[at];
       recording[at].name = result.name;
       recording[at].size = result.id.value_or(CaseId{}).size;
-      std::ranges::copy(observations_us(result, report),
+      std::ranges::copy(observations_us(result, report.device, run_figures(report)),
                         std::back_inserter(recording[at].process_us));
     }
   }

@@ -4,13 +4,13 @@
 #if __has_include(<cublas_v2.h>)
 
 #include <cublas_v2.h>
-#include <dlfcn.h>
 
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 
 #include "common/forced_jit.hpp"
+#include "common/library.hpp"
 #include "warpgauge/cuda.cuh"
 
 namespace warpgauge {
@@ -18,14 +18,14 @@ namespace {
 
 std::string library_name() { return "libcublas.so." + std::to_string(CUBLAS_VER_MAJOR); }
 
-void* library() {
-  static void* const opened = dlopen(library_name().c_str(), RTLD_LAZY | RTLD_LOCAL);
+const SharedLibrary& library() {
+  static const SharedLibrary opened{library_name()};
   return opened;
 }
 
 template <typename Function, typename... Arguments>
 void call_cublas(const char* name, Arguments... arguments) {
-  static Function* const function = reinterpret_cast<Function*>(dlsym(library(), name));
+  static Function* const function = library().find<Function>(name);
   if (function == nullptr) throw std::runtime_error(library_name() + " has no " + name);
   const cublasStatus_t status = function(arguments...);
   if (status != CUBLAS_STATUS_SUCCESS) {
@@ -49,7 +49,7 @@ cublasHandle_t handle() {
 template <typename T>
 struct CublasDot {
   static Plan plan(const Problem& problem) {
-    if (library() == nullptr) {
+    if (!library()) {
       return Plan::refused(library_name() +
                            " was not found. Install cuBLAS, or put its folder on "
                            "LD_LIBRARY_PATH.");

@@ -175,6 +175,7 @@ struct Kernel {
   std::function<void(const Call&)> prepare;
   // Queues the work on the call's stream. An exception makes the case a `launch_error`.
   std::function<void(const Call&)> enqueue;
+  std::string architectures{};  // CMake's for its file, such as "80-real+90"; empty if unknown
 };
 
 inline std::vector<Kernel>& registered_kernels() {
@@ -224,6 +225,10 @@ void register_kernel(const Variant& variant, Backend backend, Type type) {
 template <Backend Device, template <typename> typename Implementation, typename... Ts>
 [[gnu::always_inline]] inline void register_kernels(const Variant& variant) {
   (register_kernel<Implementation<Ts>>(variant, Device, Element<Ts>::type), ...);
+#ifdef WARPGAUGE_ARCHITECTURES
+  for (Kernel& kernel : std::span(registered_kernels()).last(sizeof...(Ts)))
+    kernel.architectures = WARPGAUGE_ARCHITECTURES;
+#endif
 }
 
 }  // namespace warpgauge

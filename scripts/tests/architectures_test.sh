@@ -3,7 +3,7 @@
 
 # expect_choice WANTED GPUS CHOSEN
 expect_choice() {
-  stand_in bin/nvcc 'printf "sm_%s\n" 75 80 86 90 100 120 103'
+  stand_in bin/nvcc 'printf "sm_%s\n" '"${toolkit:-75 80 86 90 100 120 103}"
   stand_in bin/nvidia-smi "printf '%s\n' $2"
   cat >choose.cmake <<END
 cmake_minimum_required(VERSION 3.25)
@@ -18,6 +18,11 @@ END
 test_each_local_gpu_gets_native_code_and_ptx() { expect_choice "" "8.6 9.0 8.6" "86;90"; }
 
 test_a_gpu_newer_than_the_toolkit_gets_ptx() { expect_choice native 13.0 120-virtual; }
+
+test_a_gpu_of_a_known_major_gets_its_native_code() {
+  local toolkit="86 87 90 100 101 120"
+  expect_choice "" "10.3 12.1 8.9" "100;120;86"
+}
 
 test_a_dropped_gpu_gets_a_warning() {
   expect_choice "" 7.0 90

@@ -19,7 +19,7 @@ struct Sum {
   }
 };
 
-Inventory inventory(Backend /*backend*/) {
+Inventory inventory(Backend /*backend*/, std::optional<std::uint64_t> /*timer_to_prove*/) {
   DriverLibrary library = driver_library();
   library.kernel_module = "900.1";
   const InventoryEntry entry{

@@ -66,7 +66,7 @@ struct Sum {
   }
 };
 
-Inventory inventory(Backend /*backend*/) {
+Inventory inventory(Backend /*backend*/, std::optional<std::uint64_t> /*timer_to_prove*/) {
   return {{{{.kind = Backend::cuda,
              .name = "Emulated GPU",
              .uuid = "GPU-0000",

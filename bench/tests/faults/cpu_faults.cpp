@@ -86,6 +86,14 @@ Plan below_2_to_31(const Problem& problem) {
   return problem.size >> 31U == 0 ? Plan{} : Plan::refused("Too large.");
 }
 
+const Faulty leaves_a_helper("sum", "leaves_a_helper", [](const Call& call) {
+  static const pid_t helper = ::fork();
+  if (helper == 0) {
+    ::sleep(100);
+    std::_Exit(0);
+  }
+  sum(call);
+});
 const Faulty modest("sum", "modest", sum, below_2_to_31);
 const Faulty picky(
     "sum", "picky",

@@ -140,7 +140,9 @@ TEST_F(GpuFaults, TheSanitizerNamesAFaultAndItsLine) {
   std::vector<std::string> words = faulty.command({{"--variants", variants}, {"--blocks", "auto"}});
   words.emplace_back("--sanitize");
   const Outcome outcome = faulty.box.warpgauge(words);
-  if (outcome.exit_code == 2) GTEST_SKIP() << outcome.err;
+  if (outcome.err.find("compute-sanitizer is not on PATH") != std::string::npos)
+    GTEST_SKIP() << outcome.err;
+  ASSERT_EQ(outcome.exit_code, 3) << outcome.err;
   faulty.report = load_report(faulty.box.path("report.json"));
   faulty.expect_status("peeks_past_the_end", "crashed", "gpu_faults.cu:");
   faulty.expect_status("races", "wrong_result", "gpu_faults.cu:");

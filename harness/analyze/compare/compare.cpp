@@ -66,7 +66,8 @@ void apply_change(CaseComparison& compared, const Change& change) {
   compared.change = change;
   compared.verdict = change.verdict;
   compared.base_us = change.base_us;
-  if (change.uneven) compared.reason = compared.cause = "in some of the processes";
+  if (change.uneven && !compared.work_changed)
+    compared.reason = compared.cause = "in some of the processes";
 }
 
 Comparison compare_cases(const Side& base, const Side& next, const CompareOptions& options) {

@@ -47,6 +47,7 @@ struct CaseComparison {
   std::string muted;            // the policy's reason and date, when a mute covers the case
   bool lacks_evidence = false;  // both sides name it, and it is not unsupported on both
   bool unreal = false;          // it ran, but a time cannot be real
+  bool work_changed = false;    // it moves another number of bytes, as its reason says
   bool bits_changed = false;    // a deterministic kernel gave other bits for the same input
 };
 

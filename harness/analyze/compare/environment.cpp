@@ -69,6 +69,7 @@ constexpr auto properties = std::to_array<Recorded>({
     {"kernel module", software<&Software::kernel_module>, Topic::kernel_module},
     {"toolkit", software<&Software::nvcc>},
     {"CUDA runtime", software<&Software::runtime>},
+    {"CUPTI", software<&Software::cupti>},
     {"CUB", software<&Software::cub>},
     {"code that ran", software<&Software::code>},
     {"built for", software<&Software::built_for>},
@@ -290,16 +291,11 @@ Allowance another_device_allowance(const Report& report) {
   return restart_allowance(report.timer) + Allowance{.fraction = 0.012};
 }
 
-// Events can all fall on one step. A kernel starts anywhere within one, so its readings even out.
-Allowance rounding_allowance(const Report& report) {
-  return {.time_us = timer_step_us(report) / (report.timer == Timer::kernel ? 8 : std::sqrt(6.0))};
-}
-
 Interval timer_difference_us(Timer base, Timer next, const CaseResult& result, double time_us) {
   if (base == next || base == Timer::host || next == Timer::host) return {};
   double launches = result.passes.empty() ? 3 : 0;  // a library hides its own
   double threads = 0;
-  for (const auto& [grid, block, count, registers, shared_bytes, occupancy] : result.passes) {
+  for (const auto& [grid, block, count, registers, shared_bytes, occupancy, code] : result.passes) {
     launches += static_cast<double>(count);
     threads += static_cast<double>(grid.x * grid.y * grid.z * std::min<std::uint64_t>(count, 2)) *
                static_cast<double>(block.x * block.y * block.z);

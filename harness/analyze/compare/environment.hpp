@@ -43,9 +43,6 @@ inline Allowance host_allowance(const DriverCost& cost, bool same_gpu) {
 // Between this report's device and another of its model.
 Allowance another_device_allowance(const Report& report);
 
-// What the timer's step can add to a difference of two times.
-Allowance rounding_allowance(const Report& report);
-
 // What a change of timer can add to a case's time; nothing if there is none.
 Interval timer_difference_us(Timer base, Timer next, const CaseResult& result, double time_us);
 

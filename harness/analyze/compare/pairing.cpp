@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include "analyze/compare/environment.hpp"
+#include "base/text.hpp"
 
 namespace warpgauge::inline analyze {
 namespace {
@@ -82,6 +83,18 @@ bool bits_changed(const Pair& pair) {
          pair.base->result->accuracy->result_hash != pair.next->result->accuracy->result_hash;
 }
 
+// Empty unless the bytes differ by more than an import's rounding explains.
+std::string work_change(const Pair& pair, const CaseComparison& compared) {
+  const std::uint64_t before = pair.base->result->bytes_moved.value_or(0);
+  const std::uint64_t after = pair.next->result->bytes_moved.value_or(0);
+  if (before == 0 || after == 0 || 20 * std::min(before, after) > 19 * std::max(before, after))
+    return "";
+  return fmt::format("its work changed from {} to {}, so {:.4g} GB/s became {:.4g} GB/s",
+                     format_bytes(before), format_bytes(after),
+                     static_cast<double>(before) / 1e3 / *compared.base_us,
+                     static_cast<double>(after) / 1e3 / *compared.new_us);
+}
+
 CaseComparison start_case(const Pair& pair, const Policy& policy) {
   CaseComparison compared{.name = pair.any().name, .id = pair.any().id};
   compared.threshold = threshold_for(policy, compared.name);
@@ -100,11 +113,15 @@ CaseComparison start_case(const Pair& pair, const Policy& policy) {
     compared.reason = details.empty() ? cause : cause + ": " + details;
   } else {
     compared.muted = mute_note(policy, compared.name);
+    compared.reason = work_change(pair, compared);
+    compared.work_changed = !compared.reason.empty();
+    if (compared.work_changed) compared.cause = "other work";
   }
   return compared;
 }
 
-Observations times_of(const Pair& pair, const CaseComparison& compared, bool alternated) {
+Observations times_of(const Pair& pair, const CaseComparison& compared, bool alternated,
+                      double rounding_us) {
   Observations times{.threshold = compared.threshold};
   if (compared.base_us) times.base_us = pair.base->process_us;
   if (compared.new_us) times.new_us = pair.next->process_us;
@@ -113,7 +130,7 @@ Observations times_of(const Pair& pair, const CaseComparison& compared, bool alt
     times.allowance =
         host_allowance(*cost, pair.base->report->device.uuid == pair.next->report->device.uuid);
   if (pair.next->result->on_host) return times;
-  times.allowance = rounding_allowance(*pair.base->report);
+  times.allowance = {.time_us = rounding_us};
   times.excused_us = timer_difference_us(
       pair.base->report->timer, pair.next->report->timer,
       *(pair.next->result->passes.empty() ? pair.base : pair.next)->result, *compared.base_us);
@@ -144,7 +161,9 @@ PairedCases pair_cases(const Side& base, const Side& next, const Policy& policy,
     const CaseComparison& compared = paired.cases.emplace_back(start_case(pair, policy));
     if (pair.next != nullptr && pair.next->result->status == Status::not_run)
       ++paired.not_run_cases;
-    paired.times.push_back(times_of(pair, compared, alternated));
+    paired.times.push_back(
+        times_of(pair, compared, alternated,
+                 std::max(pooled_base.rounding_us(), pooled_next.rounding_us())));
   }
   return paired;
 }

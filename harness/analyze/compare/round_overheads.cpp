@@ -4,6 +4,7 @@
 
 #include "analyze/compare/environment.hpp"
 #include "analyze/compare/pairing.hpp"
+#include "report/timer_grid.hpp"
 
 namespace warpgauge::inline analyze {
 namespace {
@@ -29,7 +30,8 @@ std::vector<RoundOverhead> round_overheads(const Side& base, const Side& next,
   std::vector<RoundOverhead> costs;
   Observations empty = observed(base, next, &RoundConditions::empty_kernel_us);
   if (has_both_sides(empty) && !is_across_timers(context.differences)) {
-    empty.allowance = context.allowance + rounding_allowance(*base.reports.front());
+    empty.allowance =
+        context.allowance + Allowance{.time_us = timer_grid(*base.reports.front()).rounding_us()};
     costs.push_back(judged("empty kernel", empty, options.false_alarm_rate));
   }
 

@@ -58,6 +58,8 @@ std::vector<double> condition_values(const Side& side,
 PooledSide::PooledSide(const Side& side) {
   std::unordered_set<std::size_t> unreal;
   for (const Report* report : side.reports) {
+    const RunFigures run = run_figures(*report);
+    rounding_us_ = std::max(rounding_us_, run.grid.rounding_us());
     for (const CaseResult& result : report->cases) {
       const auto [entry, fresh] = positions_.try_emplace(result.name, cases_.size());
       if (fresh) cases_.push_back({&result, report});
@@ -73,7 +75,7 @@ PooledSide::PooledSide(const Side& side) {
         pooled.report = report;
       }
       if (result.status != Status::ok) continue;
-      const std::vector<double> times_us = observations_us(result, *report);
+      const std::vector<double> times_us = observations_us(result, report->device, run);
       if (times_us.empty()) unreal.insert(entry->second);
       pooled.process_us.insert(pooled.process_us.end(), times_us.begin(), times_us.end());
     }

@@ -43,8 +43,11 @@ class PooledSide {
 
   [[nodiscard]] const std::vector<PooledCase>& cases() const { return cases_; }
   [[nodiscard]] const PooledCase* find(std::string_view name) const;
+  // What the steps of its coarsest timer can add to a difference of two times.
+  [[nodiscard]] double rounding_us() const { return rounding_us_; }
 
  private:
+  double rounding_us_ = 0;
   std::vector<PooledCase> cases_;  // in order of appearance
   std::list<CaseResult> broken_;   // whose reports disagree on the bits
   std::unordered_map<std::string_view, std::size_t> positions_;

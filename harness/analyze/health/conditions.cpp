@@ -25,14 +25,15 @@ HealthCheck check_build(const Software& software) {
 
 HealthCheck check_code(const Report& report) {
   const Software& software = report.software;
-  if (software.code != "ptx")
+  if (software.code != "ptx" && software.code != "mixed")
     return {"code", Health::ok, "Native, built for " + software.built_for + "."};
   if (report.options.contains("jit"))
     return {"code", Health::ok, "PTX compiled by the driver, as asked."};
   return {"code", Health::warning,
-          fmt::format("The driver compiled the kernels from PTX (built for {}). For native code, "
+          fmt::format("The driver compiled {} kernels from PTX (built for {}). For native code, "
                       "build for compute capability {}.",
-                      software.built_for, report.device.compute_capability)};
+                      software.code == "ptx" ? "the" : "some", software.built_for,
+                      report.device.compute_capability)};
 }
 
 HealthCheck check_mig(const DeviceDescription& device) {
@@ -48,7 +49,8 @@ HealthCheck check_sharing(const Report& report) {
   const std::optional<std::uint64_t> most = most_other_processes(report);
   if (!most)
     return {"other processes", Health::ok,
-            "None can be seen from here; a container may hide them."};
+            report.device.mig == true ? "They cannot be counted in a slice of a GPU."
+                                      : "None can be seen from here; a container may hide them."};
   if (*most == 0) return {"other processes", Health::ok, "None."};
   return {
       "other processes", Health::warning,

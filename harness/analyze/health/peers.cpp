@@ -176,7 +176,9 @@ std::vector<CaseComparison> Peers::judge_cases(const Gpu& gpu, const CompareOpti
     const double allowed = cost != nullptr
                                ? host_allowance(*cost, false).fraction / 2
                                : another_device_allowance(*each.report).error_at(base.time_us);
-    base.hidden_error = std::max(base.hidden_error, allowed);
+    base.hidden_error =
+        std::max({base.hidden_error, allowed,
+                  each.result->on_host ? 0 : gpu.pooled.rounding_us() / base.time_us});
     if (!each.result->on_host)
       base.excused_us = timer_difference_us(timer_, each.report->timer, *each.result, base.time_us);
     CaseComparison& compared = cases.emplace_back(CaseComparison{

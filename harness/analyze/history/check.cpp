@@ -14,6 +14,7 @@
 #include "analyze/history/history.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
+#include "report/timer_grid.hpp"
 
 namespace warpgauge::inline analyze {
 namespace {
@@ -33,7 +34,11 @@ struct HeldLevel {
 class LevelFinder {
  public:
   LevelFinder(const Evidence& evidence, const Side& next, double rate)
-      : evidence_(evidence), own_(next), timer_(next.reports.front()->timer), rate_(rate) {
+      : evidence_(evidence),
+        own_(next),
+        timer_(next.reports.front()->timer),
+        has_coarse_timer_(timer_grid(*next.reports.front()).is_coarse()),
+        rate_(rate) {
     for (const StoredRun* run : evidence.series.runs)
       allowances_.push_back(allowance_between({"", {&run->context}}, next));
   }
@@ -75,8 +80,11 @@ class LevelFinder {
     level.allowance = *usual;
 
     Baseline& base = level.baseline;
+    // The runs' noise holds their rounding, unless they all fell on one step of a coarse timer.
+    const Allowance coarse_rounding = has_coarse_timer_ ? times.allowance : Allowance{};
     const bool on_host = driver_cost_named(track.name) != nullptr;
-    base = baseline_of(level.times_us, on_host ? times.allowance : level.allowance->allowance);
+    base = baseline_of(level.times_us,
+                       on_host ? times.allowance : level.allowance->allowance + coarse_rounding);
     base.level = std::log(base.time_us);
     if (places.size() > 2) base.weight *= std::numbers::pi / 2;  // a median is the less steady
     base.slow_end_us =
@@ -100,6 +108,7 @@ class LevelFinder {
   const Evidence& evidence_;
   PooledSide own_;
   Timer timer_;
+  bool has_coarse_timer_;
   double rate_;
   std::vector<StatedAllowance> allowances_;  // between each run and the report
 };

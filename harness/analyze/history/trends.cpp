@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include <numbers>
-#include "analyze/compare/environment.hpp"
 #include "base/mapped.hpp"
 #include "base/parallel.hpp"
+#include "report/timer_grid.hpp"
 
 namespace warpgauge::inline analyze {
 namespace {
@@ -46,7 +46,7 @@ std::vector<CaseTrend> case_trends(const Series& series, const Policy& policy,
     cases.push_back({std::move(track)});
   }
   const double rounding_us =
-      rounding_allowance(series.runs.back()->context).time_us / std::numbers::sqrt2;
+      timer_grid(series.runs.back()->context).rounding_us() / std::numbers::sqrt2;
   for_each_index(cases.size(), [&](std::size_t index) {
     const double rate = default_false_alarm_rate / static_cast<double>(cases.size());
     cases[index].steps =

@@ -1,6 +1,7 @@
 #include "base/input/numbers.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +11,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/input/pattern.hpp"
 #include "base/text.hpp"
 
 namespace warpgauge::inline base {
@@ -49,6 +51,12 @@ std::optional<WideCount> read_power(std::string_view base_text, std::string_view
 }
 
 std::optional<WideCount> read_count(std::string_view text) {
+  if (text.starts_with("0x")) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.begin() + 2, text.end(), value, 16);
+    return error == std::errc{} && end == text.end() ? std::optional<WideCount>(value)
+                                                     : std::nullopt;
+  }
   if (const std::size_t caret = text.find('^'); caret != std::string_view::npos) {
     return read_power(text.substr(0, caret), text.substr(caret + 1));
   }
@@ -80,8 +88,8 @@ std::optional<WideCount> read_count(std::string_view text) {
   return read_digits(text);
 }
 
-// In lower case, and without the spaces of "1 << 20" or "48 K". Those between digits stay, and
-// fail.
+// In lower case, and without the marks of "131,072" or the spaces of "1 << 20" or "48 K". Those
+// between digits stay, and fail.
 std::string tidied(std::string_view text) {
   std::string tidy;
   for (const std::string& word : split(lowercase(trim(text)), ' ')) {
@@ -91,6 +99,10 @@ std::string tidied(std::string_view text) {
             ? " " + word
             : word;
   }
+  boost::replace_all(tidy, "**", "^");
+  if (has_match(R"(^\d{1,3}([,_']\d{3})+\D*$)", tidy))
+    std::erase_if(tidy,
+                  [](char letter) { return letter == ',' || letter == '_' || letter == '\''; });
   return tidy;
 }
 
@@ -121,7 +133,7 @@ std::uint64_t parse_count(std::string_view text, std::string_view what, std::uin
 
 std::uint64_t parse_bytes(std::string_view text, std::string_view what) {
   std::string count = tidied(text);
-  if (count.ends_with('b')) count.pop_back();
+  if (count.ends_with('b') && !count.starts_with("0x")) count.pop_back();
   if (count.ends_with('k') || count.ends_with('m') || count.ends_with('g')) count += 'i';
   return parse_count(read_count(count) ? count : text, what);
 }
@@ -140,6 +152,9 @@ void refuse_digit_groups(std::string_view text, std::string_view what) {
 
 std::vector<std::uint64_t> parse_counts(std::string_view text, std::string_view what,
                                         std::uint64_t least, std::uint64_t most) {
+  // "128,256" is two numbers, but nobody writes the second of two as 072.
+  if (has_match(R"(^(?=.*,0)[1-9]\d{0,2}(,\d{3})+$)", trim(text)))
+    return {parse_count(text, what, least, most)};
   refuse_digit_groups(text, what);
   std::vector<std::uint64_t> counts;
   for (const std::string& word : parse_list(text, what)) {

@@ -8,14 +8,14 @@
 
 namespace warpgauge::inline base {
 
-// A whole number: 1000003, 2^20, 2^31+1, 1<<20, 1e6, 16Mi or 4k.
+// A whole number: 1000003, 131,072, 0x20000, 2^20, 2**20, 2^31+1, 1<<20, 1e6, 16Mi or 4k.
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least = 0,
                           std::uint64_t most = UINT64_MAX);
 
 // The same, where 100K and 100KB are 102,400, as in CUDA's tables.
 std::uint64_t parse_bytes(std::string_view text, std::string_view what);
 
-// Throws for "1,048,576", which may be one number or three.
+// Throws for "1,024,2,048", where some commas part values and some do not.
 void refuse_digit_groups(std::string_view text, std::string_view what);
 
 // Comma-separated counts and doubling ranges such as 2^10..2^28, without repeats.

@@ -27,7 +27,7 @@ TEST(Numbers, ReadsEverySpellingOfACount) {
 }
 
 TEST(Numbers, RefusesWhatIsNoCountAndNamesTheOption) {
-  for (const char* text : {"", "abc", "-1", "1.5", "1e", "1e-3", "2^", "^2", "0x10", "1 000",
+  for (const char* text : {"", "abc", "-1", "1.5", "1e", "1e-3", "2^", "^2", "0xg", "1 000",
                            "1.2345e2", "16MiB", "0e99999"}) {
     EXPECT_THAT([&] { parse_count(text, "--sizes"); },
                 ThrowsMessage<InputError>(HasSubstr("--sizes: '")))
@@ -56,6 +56,14 @@ TEST(Numbers, ARealIsFiniteAndInRange) {
   EXPECT_EQ(parse_real("0.5", "--timeout", 0, 1), 0.5);
   for (const char* text : {"nan", "inf", "1s", "", "2"})
     EXPECT_THROW(parse_real(text, "--timeout", 0, 1), InputError) << text;
+}
+
+TEST(Numbers, AreReadAsProgrammersWriteThem) {
+  for (const char* text : {"0x20000", "131,072", "131_072", "131'072", "2**17"})
+    EXPECT_EQ(parse_counts(text, "--sizes", 1, UINT64_MAX), std::vector<std::uint64_t>{131072})
+        << text;
+  EXPECT_EQ(parse_counts("128,256", "--sizes", 1, UINT64_MAX).size(), 2U);
+  EXPECT_THROW(parse_counts("1,024,2,048", "--sizes", 1, UINT64_MAX), InputError);
 }
 
 }  // namespace

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <chrono>
 
+#include <fmt/format.h>
+
 #include "cuda/fault.hpp"
 #include "cuda/graph.hpp"
 #include "cuda/timers/trace.hpp"
+#include "stats/statistics.hpp"
 
 namespace warpgauge::inline cuda {
 namespace {
@@ -44,12 +47,14 @@ Queued run_as_graphs(Stage& stage, const Work& launch, const Schedule& schedule)
   std::vector<GraphExec> running;
   Queued queued{.kernels = 0};
   for (std::uint64_t taken = 0; taken < schedule.samples; taken += batch) {
+    // A graph's kernels take the stream's window with them, so it must be gone before they are
+    // recorded.
+    if (schedule.cache == Cache::cold) stage.unpin();
     const Graph graph = record_graph(stream, [&] {
       queue_samples(stage, launch, schedule, std::min(batch, schedule.samples - taken), true);
     });
     *queued.kernels += nodes_of(graph, cudaGraphNodeTypeKernel).size();
     running.push_back(instantiate(graph));
-    if (schedule.cache == Cache::cold) stage.unpin();
     check_cuda(cudaGraphLaunch(running.back().get(), stream));
   }
   queued.host_time = Clock::now() - start;
@@ -66,11 +71,8 @@ Queued run_on_stream(Stage& stage, const Work& launch, const Schedule& schedule)
   return {.gated = gated};
 }
 
-}  // namespace
-
-Timings time_by_trace(Stage& stage, const Work& launch, const Schedule& schedule) {
-  if (const std::string& problem = start_tracing(); !problem.empty())
-    throw DeviceFault(Status::launch_error, problem + " Use --timer events.");
+// Nothing unless the trace is whole.
+std::optional<Timings> trace_once(Stage& stage, const Work& launch, const Schedule& schedule) {
   Queued queued;
   try {
     call_cuda_kernel([&] {
@@ -84,16 +86,76 @@ Timings time_by_trace(Stage& stage, const Work& launch, const Schedule& schedule
   const std::optional<std::vector<Activity>> trace = take_trace();
   std::optional<Timings> timings =
       trace ? samples_in(*trace, schedule, queued.kernels) : std::nullopt;
-  if (!timings) {
-    throw DeviceFault(Status::launch_error,
-                      "The trace lacks some of the launches' work: records were lost, or the "
-                      "launches differ, or they use another stream. Use --timer events.");
-  }
+  if (!timings) return std::nullopt;
   const std::chrono::duration<double, std::micro> host_time = queued.host_time;
   timings->sample_cost_us =
       std::max(*timings->sample_cost_us, host_time.count() / static_cast<double>(schedule.samples));
   timings->gated = queued.gated;
-  return *timings;
+  return timings;
+}
+
+// One long kernel by its trace, over the same launch between two events.
+std::optional<double> trace_over_events(const Queue& queue) {
+  constexpr std::int64_t cycles =
+      20'000'000;  // about 10 ms, beside which the events' own cost is small
+  const Event start = make_event();
+  const Event stop = make_event();
+  queue_opening_mark(queue);
+  check_cuda(cudaEventRecord(start.get(), queue.stream));
+  queue_spin(queue, cycles);
+  check_cuda(cudaEventRecord(stop.get(), queue.stream));
+  check_cuda(cudaStreamSynchronize(queue.stream));
+  float elapsed_ms = 0;
+  check_cuda(cudaEventElapsedTime(&elapsed_ms, start.get(), stop.get()));
+  const std::optional<Timings> timings =
+      samples_in(take_trace().value_or(std::vector<Activity>()), {}, 1);
+  return timings ? std::optional(timings->samples_us[0] / 1e3 / elapsed_ms) : std::nullopt;
+}
+
+}  // namespace
+
+std::string kernel_timer_problem(const Queue& queue) {
+  if (const std::string& problem = start_tracing(); !problem.empty()) return problem;
+  // The events also hold the launch, and any delay of the host, so one close try is enough.
+  constexpr int tries = 6;
+  constexpr Interval agreement{0.997, 1.001};
+  std::optional<double> ratio;
+  for (int tried = 0; tried < tries; ++tried) {
+    ratio = std::max(ratio, trace_over_events(queue));
+    if (ratio >= agreement.low && ratio <= agreement.high) return "";
+  }
+  stop_tracing();
+  if (!ratio) return "CUPTI starts, but delivers no whole trace of a kernel.";
+  return fmt::format(
+      "CUPTI's times are {:+.1f}% off those of CUDA events. The host's clock may run at the wrong "
+      "rate.",
+      100 * (*ratio - 1));
+}
+
+Timings time_by_trace(Stage& stage, const Work& launch, const Schedule& schedule) {
+  if (const std::string& problem = start_tracing(); !problem.empty())
+    throw DeviceFault(Status::not_run, problem + " Use --timer events.");
+  constexpr int most_failures_in_a_row = 12;
+  Timings all;
+  Schedule part = schedule;
+  for (int failures = 0; all.samples_us.size() < schedule.samples;) {
+    const std::optional<Timings> taken = trace_once(stage, launch, part);
+    if (taken) {
+      failures = 0;
+      std::ranges::copy(taken->samples_us, std::back_inserter(all.samples_us));
+      all.gated &= taken->gated;
+      all.sample_cost_us = taken->sample_cost_us;
+    } else if (++failures == most_failures_in_a_row) {
+      throw DeviceFault(Status::not_run,
+                        "It cannot be timed by its trace: CUPTI keeps losing records, or the "
+                        "launches differ from each other. Use --timer events.");
+    }
+    // A short trace is more often whole. It takes two samples to show that one lacks a record.
+    const std::uint64_t left = schedule.samples - std::min(schedule.samples, all.samples_us.size());
+    part.samples = std::max<std::uint64_t>(std::min(left, part.samples / (taken ? 1 : 2)), 2);
+  }
+  all.samples_us.resize(schedule.samples);
+  return all;
 }
 
 }  // namespace warpgauge::inline cuda

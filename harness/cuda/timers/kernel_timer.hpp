@@ -5,7 +5,11 @@
 
 namespace warpgauge::inline cuda {
 
-// Throws DeviceFault when there is no whole trace.
+// Traces a real kernel, and holds its time against that of events. Returns why the timer cannot
+// be trusted, or nothing. Throws CudaError.
+std::string kernel_timer_problem(const Queue& queue);
+
+// Samples whose records are lost are taken again. Throws DeviceFault (not run) if that goes on.
 Timings time_by_trace(Stage& stage, const Work& launch, const Schedule& schedule);
 
 }  // namespace warpgauge::inline cuda

@@ -21,6 +21,11 @@ struct Activity {
 // Starts tracing, once for the process. Returns why it cannot, and the remedy; or nothing.
 const std::string& start_tracing();
 
+void stop_tracing();
+
+// As the library that was loaded numbers its API; empty if it does not say.
+std::string cupti_version();
+
 // Everything since the last call; nothing if CUPTI says that it dropped some.
 std::optional<std::vector<Activity>> take_trace();
 

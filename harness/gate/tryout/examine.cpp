@@ -27,7 +27,14 @@ std::string sanitize(const Examination& examination, const CaseId& id, KernelAns
   if (!find_tool("compute-sanitizer") || id.size > 16 * largest_trial_size) return "";
   for (const std::string tool : {"memcheck", "racecheck"}) {
     if (tool == "racecheck" ? !answer.kernel.behaviour.uses_shared : races_only) continue;
-    const std::string finding = sanitize_case(examination, tool, id);
+    std::string finding;
+    try {
+      finding = sanitize_case(examination, tool, id);
+    } catch (const SanitizerUnusable& error) {
+      const std::string note = capitalized(error.what());
+      if (std::ranges::count(answer.notes, note) == 0) answer.notes.push_back(note);
+      return "";
+    }
     if (has_match("^(Invalid |Error: Race )", finding)) return "compute-sanitizer: " + finding;
     if (!finding.empty()) answer.notes.push_back("compute-sanitizer: " + finding);
   }

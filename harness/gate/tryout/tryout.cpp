@@ -230,7 +230,7 @@ Answer try_file(const TryRequest& request) {
   Answer answer;
   std::optional<Target> target;
   try {
-    target = stock.targets(options.device).front();
+    target = stock.targets(options).front();
   } catch (const NoGpu& none) {
     answer.no_gpu = none.reason();
   }

@@ -32,12 +32,12 @@ std::string id_of(std::string_view content) {
   return digits.substr(0, 20);
 }
 
-StoredCase stored_case(const CaseResult& result, const Report& report) {
+StoredCase stored_case(const CaseResult& result, const Report& report, const RunFigures& figures) {
   StoredCase stored{result.name, result.status, result.reason};
   if (result.accuracy && result.accuracy->deterministic) {
     stored.result_hash = result.accuracy->result_hash;
   }
-  stored.round_medians_us = observations_us(result, report);
+  stored.round_medians_us = observations_us(result, report.device, figures);
   return stored;
 }
 
@@ -79,7 +79,9 @@ StoredRun stored_run(const Report& report, const std::optional<std::string>& com
       .context = report,
       .commit_was_given = commit.has_value()};
   run.context.cases = std::vector<CaseResult>();
-  for (const CaseResult& result : report.cases) run.cases.push_back(stored_case(result, report));
+  const RunFigures figures = run_figures(report);
+  for (const CaseResult& result : report.cases)
+    run.cases.push_back(stored_case(result, report, figures));
   // Only fields that every version has, so that a report keeps its id when the format grows.
   const std::string origin = join({report.started_at, report.host, report.device.name,
                                    report.device.uuid, driver_as_written(report.software)},

@@ -10,6 +10,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/input/pattern.hpp"
 #include "base/input/timestamp.hpp"
 #include "base/mapped.hpp"
 #include "report/import/import.hpp"
@@ -79,6 +80,12 @@ std::optional<Row> read_row(const Json& json) {
           .time_us = time_us_of(json),
           .bytes_per_second = positive_number(json, "bytes_per_second")};
   if (row.name.empty()) throw FieldError("is empty", "name");
+  // The library divides bytes by the CPU's time, unless the name says otherwise.
+  const std::optional<double> cpu_time = positive_number(json, "cpu_time");
+  const std::optional<double> real_time = positive_number(json, "real_time");
+  if (row.bytes_per_second && cpu_time && real_time &&
+      !has_match("/(real_time|manual_time|threads:)", row.name))
+    *row.bytes_per_second *= *cpu_time / *real_time;
   if (flag_field(json, "error_occurred")) {
     row.status = Status::launch_error;
     row.reason = text_or_empty(json, "error_message");

@@ -9,6 +9,8 @@
 #include <filesystem>
 #include "report/alignment.hpp"
 #include "report/import/import.hpp"
+#include "report/timer_grid.hpp"
+#include "stats/statistics.hpp"
 
 namespace warpgauge::inline report {
 namespace {
@@ -130,9 +132,26 @@ void read_context(const Json& json, const std::set<std::int64_t>& used, Report& 
     note_context(report, "PTX version", member(device, "ptx_version"));
     note_context(report, "SM clock in Hz", member(device, "sm_default_clock_rate"));
   });
-  if (std::ranges::any_of(report.cases,
-                          [](const CaseResult& each) { return each.mean_us.has_value(); }))
+}
+
+// A median is one reading. On a coarse grid it is up to a step off, and the mean is the truer time.
+void choose_times(Report& report) {
+  std::vector<double> readings_us;
+  for (const CaseResult& result : report.cases) {
+    if (result.status == Status::ok && !result.on_host)
+      readings_us.push_back(result.rounds[0].samples_us[0]);
+  }
+  // A file may have one case alone, so only a reading right on a step counts.
+  for (double& us : readings_us) {
+    if (!(off_grid(us, coarse_steps_us.back()) < 0.002)) us = NAN;
+  }
+  if (const std::optional<double> step_us = coarsest_grid(readings_us, coarse_steps_us)) {
+    report.conditions = {{.timer_step_us = step_us}};
+    use_means(report);
+  } else if (std::ranges::any_of(report.cases,
+                                 [](const CaseResult& each) { return each.mean_us.has_value(); })) {
     report.options[has_medians] = "true";
+  }
 }
 
 }  // namespace
@@ -141,21 +160,30 @@ Report import_nvbench(const Json& json) {
   require_known_version(json);
   std::vector<CaseResult> cases;
   std::set<std::int64_t> used_devices;
+  std::vector<std::size_t> traced;
+  bool timed_by_events = false;
   for_each_in(json, "benchmarks", [&](const Json& benchmark) {
     const auto name = decode_field<std::string>(benchmark, "name");
     if (name.empty()) throw FieldError("is empty", "name");
     if (!benchmark.contains("states")) throw FieldError("missing", "states");
     for_each_in(benchmark, "states", [&](const Json& state) {
       cases.push_back(case_of(name, state));
+      if (text_or_empty(state, "gpu_timer") == "cupti")
+        traced.push_back(cases.size() - 1);
+      else
+        timed_by_events |= cases.back().status == Status::ok && !cases.back().on_host;
       if (const auto device = index_field(state, "device")) {
         used_devices.insert(*device);
       }
     });
   });
+  // A report has one timer, so in a file with both, the traced states are other cases.
+  for (const std::size_t at : traced) cases[at].name += timed_by_events ? " (cupti)" : "";
   Report report = report_of(Source::nvbench, std::move(cases));
   report.device = common_device(json, used_devices);
-  report.timer = Timer::events;
+  report.timer = traced.empty() || timed_by_events ? Timer::events : Timer::kernel;
   read_context(json, used_devices, report);
+  choose_times(report);
   return report;
 }
 

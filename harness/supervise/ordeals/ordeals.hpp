@@ -40,7 +40,13 @@ void try_edge_cases(const Examination& examination, const Kernels& kernels, Faul
 void try_sanitizer(const Examination& examination, const Kernels& kernels, Faults& faults);
 std::filesystem::path find_sanitizer();
 
-// What a tool of the sanitizer finds in one case; empty if nothing.
+// As under WSL2 by default, where it cannot attach. That is no fault of a kernel.
+class SanitizerUnusable : public Error {
+ public:
+  explicit SanitizerUnusable(const std::string& message) : Error(ExitCode::no_verdict, message) {}
+};
+
+// What a tool of the sanitizer finds in one case; empty if nothing. Throws SanitizerUnusable.
 std::string sanitize_case(const Examination& examination, const std::string& tool,
                           const CaseId& id);
 

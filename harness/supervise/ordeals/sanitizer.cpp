@@ -5,6 +5,7 @@
 
 #include "base/console.hpp"
 #include "base/files.hpp"
+#include "base/input/pattern.hpp"
 #include "base/text.hpp"
 #include "supervise/ordeals/ordeals.hpp"
 #include "supervise/programs/toolkit.hpp"
@@ -38,10 +39,32 @@ ToolRun run_tool(const Examination& examination, const std::string& tool,
                                     "1"};
   // Without padding, a read past one buffer can land in the next.
   if (tool == "memcheck") launcher.insert(launcher.end(), {"--padding", "4096"});
-  ToolRun outcome{examination.run(Ordeal::sanitizer, cases, launcher)};
-  for (const fs::directory_entry& log : fs::directory_iterator(folder.path())) {
-    if (outcome.finding.empty()) outcome.finding = sanitizer_finding(read_file(log));
+  ToolRun outcome;
+  std::string trouble;
+  try {
+    outcome.results = examination.run(Ordeal::sanitizer, cases, launcher);
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::no_verdict) throw;
+    trouble = error.what();
   }
+  bool has_summary = false;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder.path())) {
+    const std::string log = read_file(file);
+    const std::string first = sanitizer_finding(log);
+    has_summary |= log.find(" SUMMARY: ") != std::string::npos;
+    // What it says of a kernel names a thread or a race. The rest is about the tool, or the
+    // worker's end.
+    if (has_match(R"(by thread \(|[Rr]ace reported|hazard)", first)) {
+      if (outcome.finding.empty()) outcome.finding = first;
+    } else if (!first.empty() &&
+               !has_match("didn't terminate successfully|returned an error", first)) {
+      trouble = first;
+    }
+  }
+  const bool was_cut_short = std::ranges::any_of(outcome.results, is_failure, &CaseResult::status);
+  if (trouble.empty() && !has_summary && !was_cut_short) trouble = "It left no report.";
+  if (outcome.results.empty() || (outcome.finding.empty() && !trouble.empty()))
+    throw SanitizerUnusable(printable("cannot try compute-sanitizer on this machine. " + trouble));
   return outcome;
 }
 

@@ -63,8 +63,8 @@ std::optional<ForeignProgram> ForeignProgram::recognise(const std::filesystem::p
 ForeignProgram::ForeignProgram(Invocation invocation, Source source)
     : invocation_(std::move(invocation)), source_(source) {
   if (source != Source::google_benchmark) return;
-  const ProgramRun run =
-      run_program(with(invocation_, {"--benchmark_list_tests=true"}), patience_s);
+  const ProgramRun run = run_program(
+      with(invocation_, {"--benchmark_list_tests=true", "--benchmark_format=console"}), patience_s);
   throw_if_interrupted();
   if (!run.ending.succeeded) {
     throw InputError(

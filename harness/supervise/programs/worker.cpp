@@ -198,7 +198,8 @@ Selection Worker::plan(const RunOptions& options) const {
   return selection;
 }
 
-std::vector<Target> Worker::targets(const DeviceChoice& choice) const {
+std::vector<Target> Worker::targets(const RunOptions& options) const {
+  const DeviceChoice& choice = options.device;
   if (foreign_ && driver_)
     throw InputError(
         "a driver's folder needs a warpgauge worker, which can confirm that it was loaded.");
@@ -239,6 +240,10 @@ std::vector<Target> Worker::targets(const DeviceChoice& choice) const {
   }
   const auto is_usable = [](const Target& target) { return target.entry.problem.empty(); };
   if (std::ranges::none_of(chosen, is_usable)) throw NoGpu(chosen.front().entry.problem);
+  for (Target& target : chosen) {
+    if (choice.backend == Backend::cuda && options.timer != Timer::events && is_usable(target))
+      prove_timer(target);
+  }
   return chosen;
 }
 
@@ -253,17 +258,24 @@ std::vector<CaseResult> Worker::refusals(const std::vector<CaseId>& cases,
   return refused;
 }
 
-Timer choose_timer(const RunOptions& options, const std::vector<Target>& targets) {
-  if (targets.front().backend == Backend::cpu) return Timer::host;
-  if (options.timer == Timer::events) return Timer::events;
-  for (const Target& target : targets) {
-    const std::string problem = printable(target.entry.timer_problem);
-    if (problem.empty() || !target.entry.problem.empty()) continue;
-    if (options.timer) throw InputError("--timer kernel: " + problem);
-    warn("using the event timer, which is less steady than the kernel timer. " + problem);
-    return Timer::events;
+// In a process of its own, so that a CUPTI that crashes or hangs costs only the timer.
+void Worker::prove_timer(Target& target) const {
+  const Request request{
+      .action = Action::inventory, .device = target.index, .timer = Timer::kernel};
+  try {
+    for (const Message& message : ask(request, invocation())) {
+      if (!message.inventory || message.inventory->entries.size() <= target.index) continue;
+      const InventoryEntry& proven = message.inventory->entries[target.index];
+      target.entry.timer_problem = proven.timer_problem;
+      target.entry.software.cupti = proven.software.cupti;
+    }
+  } catch (const NoGpu& error) {
+    target.entry.timer_problem = "CUPTI did not survive its trial. " + error.reason();
   }
-  return Timer::kernel;
+}
+
+Timer choose_timer(const RunOptions& options, const std::vector<Target>& targets) {
+  return choose_timer(options.timer, mapped(targets, &Target::entry));
 }
 
 }  // namespace warpgauge::inline supervise

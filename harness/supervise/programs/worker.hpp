@@ -66,7 +66,7 @@ class Worker {
   [[nodiscard]] Selection plan(const RunOptions& options) const;
 
   // Throws Error (no GPU), with the reason, unless one is usable. Others may have a problem.
-  [[nodiscard]] std::vector<Target> targets(const DeviceChoice& choice) const;
+  [[nodiscard]] std::vector<Target> targets(const RunOptions& options) const;
 
   // The cases that a capability would refuse, each with the reason.
   [[nodiscard]] std::vector<CaseResult> refusals(const std::vector<CaseId>& cases,
@@ -76,6 +76,7 @@ class Worker {
   [[nodiscard]] std::vector<Message> ask(const Request& request,
                                          const Invocation& invocation) const;
   [[nodiscard]] Invocation invocation() const;
+  void prove_timer(Target& target) const;
   void read_catalog();
   void require_backend(Backend backend) const;
 
@@ -89,8 +90,7 @@ class Worker {
   mutable std::string hash_;
 };
 
-// The one that is asked for, or else the best that all the targets have, with a warning if that is
-// not the kernel timer. Throws InputError if the one asked for cannot work.
+using protocol::choose_timer;
 Timer choose_timer(const RunOptions& options, const std::vector<Target>& targets);
 
 }  // namespace warpgauge::inline supervise

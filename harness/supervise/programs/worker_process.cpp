@@ -99,6 +99,7 @@ WorkerProcess::WorkerProcess(const Invocation& invocation, const Request& reques
   const std::vector<char*> argv = null_terminated(arguments);
   const std::vector<char*> envp = null_terminated(variables);
 
+  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, no exit could be seen
   const pid_t parent = ::getpid();
   pid_ = ::fork();
   if (pid_ < 0) throw_cannot_start(program, errno);
@@ -136,14 +137,13 @@ WorkerProcess::~WorkerProcess() {
 
 std::optional<int> WorkerProcess::reap(Clock::duration patience) {
   const Clock::time_point until = Clock::now() + patience;
-  int status = 0;
-  pid_t reaped = 0;
-  while ((reaped = ::waitpid(pid_, &status, WNOHANG)) == 0) {
+  while (!exited()) {
     if (Clock::now() > until) return std::nullopt;
     std::this_thread::sleep_for(1ms);
   }
-  pid_ = -1;
-  return reaped > 0 ? std::optional(status) : std::nullopt;
+  ::kill(-pid_, SIGKILL);  // its helpers, which may hold the GPU
+  int status = 0;
+  return ::waitpid(std::exchange(pid_, -1), &status, 0) > 0 ? std::optional(status) : std::nullopt;
 }
 
 std::optional<WorkerEvent> WorkerProcess::take_line() {
@@ -156,6 +156,12 @@ std::optional<WorkerEvent> WorkerProcess::take_line() {
   } catch (const std::exception&) {
     return WorkerEvent{.kind = Kind::garbled, .detail = printable(line.substr(0, 60))};
   }
+}
+
+bool WorkerProcess::exited() const {
+  siginfo_t child{};
+  return pid_ > 0 && ::waitid(P_PID, pid_, &child, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+         child.si_pid != 0;
 }
 
 WorkerEvent WorkerProcess::ending() {
@@ -180,7 +186,10 @@ WorkerEvent WorkerProcess::next(Clock::time_point until) {
     // What has arrived is read before the time is judged, since this process may have been stopped.
     const bool late = Clock::now() >= until;
     pollfd readable{.fd = messages_.get(), .events = POLLIN};
-    if (::poll(&readable, 1, late ? 0 : 50) <= 0) {
+    // A helper that it has left running keeps the pipe open, so its own exit is looked for too.
+    const bool has_exited = exited();
+    if (::poll(&readable, 1, late || has_exited ? 0 : 50) <= 0) {
+      if (has_exited) return ending();
       if (late) return {Kind::silent};
       continue;
     }

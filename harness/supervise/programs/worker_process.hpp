@@ -55,6 +55,7 @@ class WorkerProcess {
 
  private:
   std::optional<WorkerEvent> take_line();
+  [[nodiscard]] bool exited() const;
   WorkerEvent ending();
   std::optional<int> reap(Clock::duration patience);
 

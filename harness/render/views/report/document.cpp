@@ -28,7 +28,7 @@ std::string timer_name(Timer timer) {
 
 std::vector<std::string> costs_line(const Summary& summary) {
   std::vector<std::string> costs;
-  const auto& [launch_us, empty_us, copy, widest_step_us] = summary.run;
+  const auto& [launch_us, empty_us, copy, grid] = summary.run;
   if (summary.report->timer != Timer::host) costs.push_back(timer_name(summary.report->timer));
   if (const auto& peak = summary.report->device.peak_gb_per_s)
     costs.push_back(fmt::format("peak {:.0f} GB/s", *peak));

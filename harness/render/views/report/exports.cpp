@@ -21,7 +21,7 @@ struct Repetition {
 
 std::vector<Repetition> repetitions_of(const Summary& summary, const CaseView& view, bool as_one) {
   const std::vector<RoundSamples>& rounds = view.result->rounds;
-  const std::vector<double> times_us = round_medians_us(*view.result, summary.run.widest_step_us);
+  const std::vector<double> times_us = round_medians_us(*view.result, summary.run.grid);
   std::vector<Repetition> each;
   Repetition whole{.time_us = median(times_us)};
   for (std::size_t round = 0; round < rounds.size(); ++round) {

@@ -49,6 +49,8 @@ void add_caveats(std::vector<std::string>& sentences, const Comparison& comparis
   };
   add("Slower but muted:", comparison.muted_cases, "case");
   add("Result bits changed in", comparison.changed_bits.size(), "kernel");
+  add("The work changed in",
+      std::ranges::count(comparison.cases, true, &CaseComparison::work_changed), "case");
   if (!comparison.mean_ratio) return;
   add("Not compared:", comparison.counts.at(Verdict::added), "new case");
   if (comparison.exit_code == ExitCode::no_verdict) return;
