@@ -8,7 +8,7 @@ option(WARPGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPGAUGE_SANITIZE "Check the host code with ASan and UBSan" OFF)
 option(WARPGAUGE_ODR "Add the target odr, which finds two types of one name; needs GCC" OFF)
 option(WARPGAUGE_FUZZER "Build the fuzzer of the readers; needs clang++" OFF)
-option(WARPGAUGE_UNITY "Compile each folder of the host code as one unit, for a quicker first build" ON)
+option(WARPGAUGE_UNITY "Compile related files as one unit, for a quicker first build" ON)
 set(WARPGAUGE_CCCL "" CACHE PATH "CCCL headers to use in place of the toolkit's")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -62,7 +62,7 @@ add_subdirectory(bench)
 # The names that the installed package has too.
 add_executable(warpgauge::warpgauge ALIAS warpgauge)
 add_library(warpgauge::kernels ALIAS warpgauge_kernels)
-add_library(warpgauge::worker ALIAS warpgauge_worker)
+add_library(warpgauge::worker ALIAS warpgauge_worker_main)
 # One report for each model of GPU, which `show` and `doctor` hold others of that model against.
 set(references ${PROJECT_BINARY_DIR}/share/warpgauge/references)
 configure_file(results/h200-580.178.04.json ${references}/h200.json COPYONLY)

@@ -1,11 +1,11 @@
 # The command. It links neither CUDA nor Google Benchmark, so it runs on any machine.
-file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp commands/*.cpp)
+file(GLOB command_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.cpp commands/*.cpp)
+warpgauge_join_sources(command_sources command.cpp .)
 add_executable(warpgauge ${command_sources})
 target_include_directories(warpgauge PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(warpgauge PRIVATE warpgauge_gate warpgauge_render warpgauge_supervise CLI11::CLI11)
+target_link_libraries(warpgauge PRIVATE warpgauge_ab warpgauge_tryout CLI11::CLI11)
 target_compile_definitions(warpgauge PRIVATE WARPGAUGE_VERSION="${PROJECT_VERSION}")
 warpgauge_compile_options(warpgauge)
-warpgauge_compile_as_one(warpgauge)
 
 include(${PROJECT_SOURCE_DIR}/cmake/worker.cmake)
 add_subdirectory(worker)

@@ -27,12 +27,20 @@ function(warpgauge_compile_options target)
   endif()
 endfunction()
 
-# Most of a host file's time goes to the libraries' templates, which one unit instantiates once.
-function(warpgauge_compile_as_one target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARPGAUGE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-  get_target_property(apart ${target} SOURCES)
-  list(FILTER apart INCLUDE REGEX "\\.cu$")  # only some versions of CMake would join these
-  set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Most of a small file's time goes to the libraries' headers, which one unit reads once. This replaces
+# the files in the list `files` that match `pattern` with one that includes them all. CMake's own unity
+# builds take CUDA only from version 3.31.
+function(warpgauge_join_sources files unit pattern)
+  set(members ${${files}})
+  list(FILTER members INCLUDE REGEX ${pattern})
+  if(NOT WARPGAUGE_UNITY OR NOT members)
+    return()
+  endif()
+  list(REMOVE_ITEM ${files} ${members})
+  list(TRANSFORM members REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n")
+  string(JOIN "" includes ${members})
+  file(CONFIGURE OUTPUT ${unit} CONTENT "@includes@" @ONLY)
+  set(${files} ${${files}} ${CMAKE_CURRENT_BINARY_DIR}/${unit} PARENT_SCOPE)
 endfunction()
 
 # Assertions compile several times faster unoptimised; the code under test stays optimised.
@@ -79,25 +87,38 @@ endfunction()
 
 # warpgauge_layer(<name> [PUBLIC target...] [PRIVATE target...] [TEST_LINK target...])
 # The library warpgauge_<name> from every source below the current folder. Files named *_test.cpp
-# become its tests; *_gpu_test.* its tests that need a GPU.
+# become its tests; *_gpu_test.* its tests that need a GPU. A subfolder with a CMakeLists.txt of its
+# own is no part of it.
 function(warpgauge_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;TEST_LINK")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
-  file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
-  file(GLOB_RECURSE gpu_tests CONFIGURE_DEPENDS *_gpu_test.cpp *_gpu_test.cu)
-  list(FILTER sources EXCLUDE REGEX "_(test|fuzz)\\.(cpp|cu)$|/assets/[^/]*$")
-  list(FILTER tests EXCLUDE REGEX "_gpu_test\\.cpp$")
+  # Its include path shows its own files alone, so only a target that links it can include them.
+  set(view ${CMAKE_CURRENT_BINARY_DIR}/include)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/harness ${CMAKE_CURRENT_SOURCE_DIR})
+  file(REMOVE_RECURSE ${view})
+  file(MAKE_DIRECTORY ${view}/${folder})
+  file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
+  foreach(entry IN LISTS entries)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${entry}/CMakeLists.txt OR entry STREQUAL "assets")
+      list(FILTER sources EXCLUDE REGEX "^${entry}/")
+    endif()
+    if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${entry}/CMakeLists.txt)
+      file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${entry} ${view}/${folder}/${entry} SYMBOLIC)
+    endif()
+  endforeach()
+  set(tests ${sources})
+  set(gpu_tests ${sources})
+  list(FILTER sources EXCLUDE REGEX "_(test|fuzz)\\.")
+  list(FILTER gpu_tests INCLUDE REGEX "_gpu_test\\.")
+  list(FILTER tests INCLUDE REGEX "_test\\.")
+  list(FILTER tests EXCLUDE REGEX "_gpu_test\\.")
 
   set(target warpgauge_${name})
+  warpgauge_join_sources(sources ${name}.cpp "\\.cpp$")
   add_library(${target} STATIC ${sources})
-  # Its include path shows this folder alone, so only a target that links it can include from it.
-  set(view ${CMAKE_CURRENT_BINARY_DIR}/include)
-  file(MAKE_DIRECTORY ${view})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${view}>)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   warpgauge_compile_options(${target})
-  warpgauge_compile_as_one(${target})
   set_property(GLOBAL APPEND PROPERTY WARPGAUGE_LAYERS ${target})
   warpgauge_tests(${name} SOURCES ${tests} LINK ${target} ${arg_TEST_LINK})
   warpgauge_tests(${name}-gpu SOURCES ${gpu_tests} LINK ${target} ${arg_TEST_LINK} LABEL gpu)

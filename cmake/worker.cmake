@@ -9,15 +9,15 @@
 macro(warpgauge_add_worker name)
   get_property(_warpgauge_with_cuda GLOBAL PROPERTY WARPGAUGE_WITH_CUDA)
   # Linking to CUDA code that is built in the same tree needs the language too.
-  if(_warpgauge_with_cuda AND ("${ARGN};" MATCHES "\\.cu;" OR TARGET warpgauge_worker))
+  if(_warpgauge_with_cuda AND ("${ARGN};" MATCHES "\\.cu;" OR TARGET warpgauge_worker_main))
     warpgauge_enable_cuda()
   endif()
   _warpgauge_add_worker(${name} ${ARGN})
 endmacro()
 
-# Sets `out` to a source file that holds the project's commit and build type.
+# Sets `out` to a source file that holds `main`, and the project's commit and build type.
 function(_warpgauge_build_facts out name)
-  set(facts ${CMAKE_CURRENT_BINARY_DIR}/${name}-build-facts.cpp)
+  set(facts ${CMAKE_CURRENT_BINARY_DIR}/${name}-main-from-warpgauge.cpp)
   # On every build, since the commit can change while no source does.
   add_custom_target(${name}-build-facts
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${facts} -DBUILD_TYPE=$<CONFIG>

@@ -12,7 +12,7 @@
 
 #include "base/errors.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 
 struct Option {
   std::string name;         // "--out", or "REPORT" for a positional argument
@@ -47,4 +47,4 @@ struct CommandRegistrar {
 
 std::vector<Command> all_commands();
 
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -11,7 +11,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 std::multimap<int, Command (*)()>& registered_commands() {
@@ -113,7 +113,7 @@ std::vector<Command> all_commands() {
   return mapped(registered_commands(), [](const auto& entry) { return entry.second(); });
 }
 
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge
 
 int main(int argc, char** argv) {
   // A closed pipe or a file size limit must fail one write, not end a run that has results to save.

@@ -7,7 +7,7 @@
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 
 Option Output::format_option(const std::string& help, const std::vector<Format>& offered) {
   offered_ = offered;
@@ -30,4 +30,4 @@ Format Output::format() const {
   return Format::text;
 }
 
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

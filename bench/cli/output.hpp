@@ -4,7 +4,7 @@
 #include "cli/command.hpp"
 #include "render/formats/document.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 
 class Output {
  public:
@@ -20,4 +20,4 @@ class Output {
   std::vector<Format> offered_;
 };
 
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

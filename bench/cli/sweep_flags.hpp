@@ -4,7 +4,7 @@
 #include "cli/command.hpp"
 #include "plan/options.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 
 inline std::vector<Option> sweep_flags(GivenOptions& given) {
   std::vector<Option> flags;
@@ -27,4 +27,4 @@ inline Option worker_option(std::string* path) {
           "A worker with your own kernels, or a Google Benchmark or NVBench program", path};
 }
 
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

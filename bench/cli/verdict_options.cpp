@@ -6,7 +6,7 @@
 #include "render/views/verdict/view.hpp"
 #include "report/save.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 constexpr auto files_by_format =
@@ -85,4 +85,4 @@ ExitCode write_verdict(const VerdictOptions& options, const Outcome& outcome) {
   return exit_code_of(outcome);
 }
 
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -1,11 +1,11 @@
 // What the commands that judge share: how strictly to judge, and where the verdict goes.
 #pragma once
 
-#include "analyze/outcome.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "compare/fleet/outcome.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 
 struct PolicyOptions {
   std::optional<std::string> threshold;
@@ -35,4 +35,4 @@ CompareOptions read_verdict_options(const VerdictOptions& options);
 
 ExitCode write_verdict(const VerdictOptions& options, const Outcome& outcome);
 
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -1,5 +1,5 @@
 // `warpgauge ab`: measure two builds in alternation on one device, then compare them.
-#include "gate/ab.hpp"
+#include "compare/ab/ab.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 #include "cli/verdict_options.hpp"
 #include "report/save.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 struct AbArguments {
@@ -97,4 +97,4 @@ Command describe_ab() {
 const CommandRegistrar ab_registrar(70, describe_ab);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -12,7 +12,7 @@
 #include "render/views/launch_verdict.hpp"
 #include "report/save.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 struct CheckOptions {
@@ -146,4 +146,4 @@ Command describe_check() {
 const CommandRegistrar check_registrar(30, describe_check);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

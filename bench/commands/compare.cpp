@@ -4,7 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/verdict_options.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 struct CompareArguments {
@@ -49,4 +49,4 @@ Command describe_compare() {
 const CommandRegistrar compare_registrar(60, describe_compare);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -7,7 +7,7 @@
 #include "cli/command.hpp"
 #include "report/save.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 // A command with the words that lead to it: "warpgauge history add".
@@ -156,4 +156,4 @@ Command describe_completions() {
 const CommandRegistrar completions_registrar(900, describe_completions);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

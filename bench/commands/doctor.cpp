@@ -1,5 +1,5 @@
 // `warpgauge doctor`: whether this machine can give trustworthy numbers.
-#include "gate/doctor.hpp"
+#include "health/doctor.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -8,7 +8,7 @@
 #include "render/formats/table.hpp"
 #include "report/save.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 struct DoctorFlags {
@@ -51,4 +51,4 @@ Command describe_doctor() {
 const CommandRegistrar doctor_registrar(40, describe_doctor);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -1,12 +1,12 @@
 // `warpgauge health`: are any of these GPUs bad?
 #include "render/views/health.hpp"
-#include "analyze/health/host_list.hpp"
 #include "base/mapped.hpp"
 #include "cli/output.hpp"
+#include "health/host_list.hpp"
 #include "report/load.hpp"
 #include "report/save.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 struct HealthArguments {
@@ -45,4 +45,4 @@ Command describe_health() {
 const CommandRegistrar health_registrar(45, describe_health);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -3,18 +3,18 @@
 
 #include <memory>
 
-#include "analyze/history/edit.hpp"
-#include "analyze/history/history.hpp"
 #include "base/console.hpp"
 #include "base/input/numbers.hpp"
 #include "base/input/timestamp.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/verdict_options.hpp"
+#include "history/edit.hpp"
+#include "history/history.hpp"
 #include "render/views/history/view.hpp"
 #include "report/save.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 struct HistoryArguments {
@@ -163,4 +163,4 @@ Command describe_history() {
 const CommandRegistrar history_registrar(80, describe_history);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

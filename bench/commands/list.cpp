@@ -9,9 +9,9 @@
 #include "cli/sweep_flags.hpp"
 #include "launch/capability.hpp"
 #include "report/save.hpp"
-#include "supervise/programs/worker.hpp"
+#include "run/processes/worker.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 struct ListFlags {
@@ -31,7 +31,7 @@ ExitCode list(const ListFlags& flags) {
   const Worker worker(flags.worker);
   const Selection selection = worker.plan(options);
 
-  if (worker.foreign() && (flags.capability || worker.foreign()->source() == Source::nvbench))
+  if (worker.external() && (flags.capability || worker.external()->source() == Source::nvbench))
     throw InputError(
         "such a program can only list Google Benchmark's cases, and without --cc. NVBench has "
         "--list.");
@@ -78,4 +78,4 @@ Command describe_list() {
 const CommandRegistrar list_registrar(20, describe_list);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -1,15 +1,15 @@
 // `warpgauge run`: sweep, validate, time, and write a report.
-#include "supervise/run.hpp"
+#include "run/run.hpp"
 
 #include <cstdlib>
 #include <memory>
 
-#include "analyze/health/conditions.hpp"
 #include "base/console.hpp"
 #include "cli/sweep_flags.hpp"
+#include "health/conditions.hpp"
 #include "render/views/report/view.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 void present(const Report& report, bool report_takes_stdout) {
@@ -56,4 +56,4 @@ Command describe_run() {
 const CommandRegistrar run_registrar(10, describe_run);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -12,7 +12,7 @@
 #include "report/load.hpp"
 #include "report/save.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 struct ShowOptions {
@@ -98,4 +98,4 @@ Command describe_show() {
 const CommandRegistrar show_registrar(50, describe_show);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

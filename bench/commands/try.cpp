@@ -5,11 +5,11 @@
 #include "base/files.hpp"
 #include "cli/command.hpp"
 #include "cli/sweep_flags.hpp"
-#include "gate/tryout/tryout.hpp"
-#include "render/views/tryout.hpp"
 #include "report/save.hpp"
+#include "tryout/tryout.hpp"
+#include "tryout/view.hpp"
 
-namespace warpgauge::inline cli {
+namespace warpgauge {
 namespace {
 
 ExitCode run_try(const TryRequest& request, const std::string& out) {
@@ -51,4 +51,4 @@ Command describe_try() {
 const CommandRegistrar try_registrar(5, describe_try);
 
 }  // namespace
-}  // namespace warpgauge::inline cli
+}  // namespace warpgauge

@@ -2,8 +2,8 @@
 // time of an exact sum can depend on its input.
 #include <bit>
 
-#include "measure/registry.hpp"
 #include "warpgauge/operation.hpp"
+#include "worker/registry.hpp"
 
 namespace warpgauge {
 namespace {

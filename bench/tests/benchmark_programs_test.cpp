@@ -121,12 +121,5 @@ TEST_F(Programs, AnNvbenchProgramsCasesAreFoundByRunningIt) {
   EXPECT_THAT(dead.out, HasSubstr("no device"));
 }
 
-TEST_F(Programs, AWorkerThatKeptItsOwnMainIsToldSo) {
-  const auto outcome =
-      sandbox.warpgauge({"list", "--worker", testing::build_dir() / "tests/worker-with-main"});
-  EXPECT_EQ(outcome.exit_code, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("has a main() of its own"));
-}
-
 }  // namespace
 }  // namespace warpgauge

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 #include "base/files.hpp"
-#include "report/history/store.hpp"
+#include "history/store.hpp"
 #include "report/report_json.hpp"
 #include "testing/made_up_report.hpp"
 #include "testing/sandbox.hpp"

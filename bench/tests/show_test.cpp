@@ -144,8 +144,7 @@ TEST_F(Show, PicturesMarkThePeakTheCacheAndRefusedLaunches) {
   EXPECT_THAT(shown("svg"), AllOf(StartsWith("<svg xmlns="), marked));
   EXPECT_THAT(shown("html"),
               AllOf(marked, HasSubstr(">refused</td>"), HasSubstr("71.94% of the limit")));
-  EXPECT_THAT(shown("markdown"),
-              HasSubstr("| sum | f32 | cold | 2^20 | 10.00 µs, 419 GB/s (256) |"));
+  EXPECT_THAT(shown("markdown"), HasSubstr("| sum  2^20 | 10.00 µs | 419  42% |"));
 }
 
 TEST_F(Show, RefusesWhatWouldMisleadOrLoseTheReport) {

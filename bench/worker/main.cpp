@@ -4,13 +4,13 @@
 #include <string_view>
 
 #include "base/errors.hpp"
-#include "host/host.hpp"
-#include "measure/benchmark_adapter.hpp"
-#include "measure/serve.hpp"
+#include "worker/benchmark_adapter.hpp"
+#include "worker/cpu/cpu_device.hpp"
+#include "worker/serve.hpp"
 
 #if WARPGAUGE_HAS_CUDA
-#include "cuda/cuda_device.hpp"
-#include "cuda/plain/module.hpp"
+#include "worker/cuda/cuda_device.hpp"
+#include "worker/cuda/plain/module.hpp"
 #endif
 
 namespace warpgauge {
@@ -40,7 +40,7 @@ Inventory inventory_of(Backend backend,
 
 std::unique_ptr<Device> open_device(Backend backend, [[maybe_unused]] std::uint64_t index,
                                     [[maybe_unused]] Timer timer) {
-  if (backend == Backend::cpu) return open_host_device();
+  if (backend == Backend::cpu) return open_cpu_device();
 #if WARPGAUGE_HAS_CUDA
   return open_cuda_device(static_cast<int>(index), timer);
 #else
@@ -49,10 +49,8 @@ std::unique_ptr<Device> open_device(Backend backend, [[maybe_unused]] std::uint6
 }
 
 }  // namespace
-}  // namespace warpgauge
 
-int main(int argc, char** argv) {
-  using namespace warpgauge;
+int worker_main(int argc, char** argv) {
   Backends backends{{Backend::cuda, Backend::cpu}, inventory_of, open_device};
 #if WARPGAUGE_HAS_CUDA
   backends.open_driver = open_cuda_driver;
@@ -66,3 +64,5 @@ int main(int argc, char** argv) {
   }
   return static_cast<int>(serve(backends) ? ExitCode::fine : ExitCode::failure);
 }
+
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 void write_result(const std::string& path, std::string_view text, bool must_arrive) {
   if (!path.empty() && path != "-") {
@@ -27,4 +27,4 @@ void inform(std::string_view message) {
 
 void warn(std::string_view message) { inform("warning: " + std::string(message)); }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

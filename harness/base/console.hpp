@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // To stdout when the path is empty or "-". Throws InputError when the text cannot be written.
 void write_result(const std::string& path, std::string_view text, bool must_arrive = false);
@@ -13,4 +13,4 @@ void write_result(const std::string& path, std::string_view text, bool must_arri
 void inform(std::string_view message);
 void warn(std::string_view message);
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

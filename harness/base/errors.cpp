@@ -4,7 +4,7 @@
 #include <array>
 #include <system_error>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 ExitCode most_urgent(ExitCode first, ExitCode second) {
   // A code that is not listed is a signal's, which outranks them all.
@@ -17,4 +17,4 @@ std::string system_message(int error_number) {
   return std::generic_category().message(error_number);
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

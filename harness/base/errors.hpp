@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 enum class ExitCode : int {
   fine = 0,
@@ -41,4 +41,4 @@ class InputError : public Error {
 // The system's words for an `errno` value.
 std::string system_message(int error_number);
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -15,7 +15,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 namespace {
 
 namespace fs = std::filesystem;
@@ -190,4 +190,4 @@ TemporaryFolder::~TemporaryFolder() {
 
 fs::path installation() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // Owns a file descriptor; negative means none.
 class Descriptor {
@@ -75,4 +75,4 @@ std::filesystem::path installation();
 // A device or pipe such as /dev/stdout, which is written in place.
 bool is_stream(const std::filesystem::path& path);
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -4,7 +4,7 @@
 #include <boost/uuid/nil_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 std::string fingerprint(std::string_view content) {
   const boost::uuids::name_generator_sha1 generate(boost::uuids::nil_uuid());
@@ -12,4 +12,4 @@ std::string fingerprint(std::string_view content) {
       generate(static_cast<const void*>(content.data()), content.size()));
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // What `map`, a function or a member, gives for each element.
 template <typename Range, typename Map>
@@ -14,4 +14,4 @@ auto mapped(Range&& range, const Map& map) {
   return results;
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -9,7 +9,7 @@
 
 #include "warpgauge/types.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // An enumeration gets `name_of`, `from_name` and a JSON form by overloading `names`, with one
 // spelling for each enumerator, in order.
@@ -40,4 +40,4 @@ std::vector<std::string> all_names() {
   return {spellings.begin(), spellings.end()};
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

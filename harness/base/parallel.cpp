@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& task,
                     std::size_t most_threads) {
@@ -37,4 +37,4 @@ void for_each_index(std::size_t count, const std::function<void(std::size_t)>& t
   }
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // For tasks that each hold a parsed file: a login node has many cores but little memory to spare.
 inline constexpr std::size_t few_threads = 8;
@@ -13,4 +13,4 @@ inline constexpr std::size_t few_threads = 8;
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& task,
                     std::size_t most_threads = 32);
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 
 #include "warpgauge/types.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 inline constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15ULL;
 
@@ -44,4 +44,4 @@ class Random {
   std::uint64_t index_ = 0;
 };
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -12,7 +12,7 @@
 #include <cstring>
 #include <locale>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
@@ -93,4 +93,4 @@ std::string format_size(std::uint64_t size) {
   return std::to_string(size);
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

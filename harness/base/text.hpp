@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 std::string_view trim(std::string_view text);
 
@@ -42,4 +42,4 @@ std::string format_bytes(std::uint64_t size_bytes);
 // "2^20" for a power of two from 1024 up, plain digits otherwise.
 std::string format_size(std::uint64_t size);
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "launch/gpu_models.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 namespace {
 
 constexpr std::uint64_t kibi = 1024;
@@ -144,4 +144,4 @@ std::optional<int> last_toolkit(Capability capability) {
   return row->last_toolkit;
 }
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

@@ -10,7 +10,7 @@
 
 #include "warpgauge/types.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 
 struct Capability {
   int major = 0;
@@ -59,4 +59,4 @@ bool is_tegra(Capability capability);
 // The last CUDA version (12090 for 12.9) that builds for a capability which toolkits have dropped.
 std::optional<int> last_toolkit(Capability capability);
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

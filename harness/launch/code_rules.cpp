@@ -4,7 +4,7 @@
 
 #include "launch/launch_rules.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 namespace {
 
 Violation no_code(Capability capability, const Binary& binary) {
@@ -142,4 +142,4 @@ std::uint64_t largest_grid_x(const DeviceLimits& limits, const Launch& launch) {
   return std::min(limits.max_grid.x, limits_of({2, 0}).max_grid.x);
 }
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

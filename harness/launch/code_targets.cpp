@@ -12,7 +12,7 @@
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 namespace {
 
 bool is_number(std::string_view text, std::size_t most_digits) {
@@ -169,4 +169,4 @@ std::string cuda_version_name(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

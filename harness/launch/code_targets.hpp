@@ -8,7 +8,7 @@
 
 #include "launch/capability.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 
 struct CodeTarget {
   std::string text;  // "sm_90a", "compute_75"
@@ -47,4 +47,4 @@ std::string target_names(const Binary& binary);
 int parse_cuda_version(std::string_view text, std::string_view what);
 std::string cuda_version_name(int version);
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

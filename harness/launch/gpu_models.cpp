@@ -10,7 +10,7 @@
 #include "base/input/pattern.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 namespace {
 
 // A name, and after a colon its multiprocessors.
@@ -127,4 +127,4 @@ std::optional<GpuModel> find_gpu_model(std::string_view name) {
   return std::nullopt;
 }
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

@@ -3,7 +3,7 @@
 
 #include "launch/capability.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 
 struct GpuModel {
   Capability capability;
@@ -13,4 +13,4 @@ struct GpuModel {
 // As people and nvidia-smi write it: "h100", "RTX 3090", "NVIDIA A100-SXM4-80GB".
 std::optional<GpuModel> find_gpu_model(std::string_view name);
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

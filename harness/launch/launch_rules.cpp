@@ -7,7 +7,7 @@
 
 #include "launch/occupancy.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 namespace {
 
 struct Axis {
@@ -259,4 +259,4 @@ std::string shape_name(const Dim3& shape) {
   return shape.y != 1 ? fmt::format("{},{}", shape.x, shape.y) : std::to_string(shape.x);
 }
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

@@ -10,7 +10,7 @@
 #include "launch/code_targets.hpp"
 #include "warpgauge/types.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 
 struct Launch {
   Dim3 grid;
@@ -71,4 +71,4 @@ std::uint64_t volume(const Dim3& shape);
 // Code built for an old capability keeps that capability's limit on the grid's x dimension.
 std::uint64_t largest_grid_x(const DeviceLimits& limits, const Launch& launch);
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

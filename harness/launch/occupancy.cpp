@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 namespace {
 
 constexpr std::uint64_t warp_size = 32;
@@ -89,4 +89,4 @@ Occupancy occupancy_of(const DeviceLimits& limits, const Launch& launch) {
   return occupancy;
 }
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 
 #include "launch/launch_rules.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 
 // The registers that the hardware sets aside when it admits a block, which is more than threads
 // times registers: both the warps and each warp's registers are rounded up.
@@ -18,4 +18,4 @@ std::uint64_t largest_block(const DeviceLimits& limits, std::uint64_t registers_
 // The launch must be legal.
 Occupancy occupancy_of(const DeviceLimits& limits, const Launch& launch);
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

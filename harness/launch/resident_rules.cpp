@@ -5,7 +5,7 @@
 #include "launch/launch_rules.hpp"
 #include "launch/occupancy.hpp"
 
-namespace warpgauge::inline launches {
+namespace warpgauge {
 namespace {
 
 constexpr std::uint64_t portable_cluster = 8;
@@ -91,4 +91,4 @@ void fit_cluster(const DeviceLimits& limits, Launch& launch) {
   }
 }
 
-}  // namespace warpgauge::inline launches
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline plan {
+namespace warpgauge {
 
 std::string block_name(std::uint64_t block) {
   return block == automatic ? "auto" : std::to_string(block);
@@ -59,4 +59,4 @@ std::optional<CaseId> parse_case_name(std::string_view name) {
   return id;
 }
 
-}  // namespace warpgauge::inline plan
+}  // namespace warpgauge

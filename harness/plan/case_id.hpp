@@ -10,7 +10,7 @@
 
 #include "base/names.hpp"
 
-namespace warpgauge::inline plan {
+namespace warpgauge {
 
 enum class Cache : std::uint8_t { cold, hot };
 
@@ -23,9 +23,8 @@ constexpr auto names(Timer /*tag*/) {
   return std::to_array<std::string_view>({"events", "kernel", "host"});
 }
 
-// What a case is put through in place of a measurement. Each but the first and last is an edge
-// case.
-enum class Ordeal : std::uint8_t {
+// Extra correctness checks, which run in place of a measurement: odd sizes, NaN, the sanitizer.
+enum class EdgeCase : std::uint8_t {
   none,
   sizes,
   unaligned,
@@ -37,7 +36,7 @@ enum class Ordeal : std::uint8_t {
   sanitizer
 };
 
-constexpr auto names(Ordeal /*tag*/) {
+constexpr auto names(EdgeCase /*tag*/) {
   return std::to_array<std::string_view>({"none", "some sizes", "unaligned pointers", "NaN",
                                           "infinities", "subnormals", "large values",
                                           "a count past 2^31", "compute-sanitizer"});
@@ -77,4 +76,4 @@ std::string problem_name(const CaseId& id);
 // "256" or "auto".
 std::string block_name(std::uint64_t block);
 
-}  // namespace warpgauge::inline plan
+}  // namespace warpgauge

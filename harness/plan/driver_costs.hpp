@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace warpgauge::inline plan {
+namespace warpgauge {
 
 enum class DriverTask : std::uint8_t {
   context,
@@ -87,4 +87,4 @@ constexpr const DriverCost* driver_cost_named(std::string_view name) {
   return nullptr;
 }
 
-}  // namespace warpgauge::inline plan
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline plan {
+namespace warpgauge {
 namespace {
 
 using Text = RunOption::Text;
@@ -217,4 +217,4 @@ RunOptions parse_run_options(const GivenOptions& given, const std::string& prese
   return options;
 }
 
-}  // namespace warpgauge::inline plan
+}  // namespace warpgauge

@@ -9,7 +9,7 @@
 
 #include "plan/sweep.hpp"
 
-namespace warpgauge::inline plan {
+namespace warpgauge {
 
 // Values as typed, by flag name without the dashes. A switch that is set is "true".
 using OptionTexts = std::map<std::string, std::string>;
@@ -65,4 +65,4 @@ struct GivenOptions {
 OptionTexts given_texts(const GivenOptions& given);
 RunOptions parse_run_options(const GivenOptions& given, const std::string& preset = "default");
 
-}  // namespace warpgauge::inline plan
+}  // namespace warpgauge

@@ -12,49 +12,42 @@
 #include "base/text.hpp"
 #include "plan/driver_costs.hpp"
 
-namespace warpgauge::inline plan {
+namespace warpgauge {
 namespace {
 
 constexpr std::uint64_t most_cases = 1'000'000;
-constexpr std::array usual_variants{"naive", "tree", "cub", "cublas", "tuned"};
-constexpr std::array usual_operations{"add", "dot", "dot3", "sum"};
 
 template <typename Range, typename Value>
 bool contains(const Range& range, const Value& value) {
   return std::ranges::find(range, value) != range.end();
 }
 
-// The lesson's order, then users' own variants.
-auto order_of(const Offer& offer) {
-  constexpr std::array order{"naive",  "tree",       "single-pass",
-                             "cub",    "cub-atomic", "cub-reproducible",
-                             "cublas", "tuned",      "exact"};
-  const Variant& variant = offer.variant;
-  const bool is_built_in = offer.extra != Extra::none || contains(usual_variants, variant.name);
-  const auto place = is_built_in ? std::ranges::find(order, variant.name) : order.end();
-  return std::tuple(variant.operation, place - order.begin(), variant.name);
+auto order_of(const CatalogEntry& entry) {
+  return std::tie(entry.variant.operation, entry.place, entry.variant.name);
 }
 
-bool is_asked_for(const Sweep& sweep, const Offer& offer, const std::vector<Offer>& offers) {
-  const Variant& variant = offer.variant;
-  const auto is_users_peer = [&](const Offer& other) {
+bool is_asked_for(const Sweep& sweep, const CatalogEntry& entry,
+                  const std::vector<CatalogEntry>& entries) {
+  const Variant& variant = entry.variant;
+  const auto is_users_peer = [&](const CatalogEntry& other) {
     return other.extra == Extra::none && other.variant.operation == variant.operation;
   };
   const bool has_operation = sweep.ops.empty()
-                                 ? offer.extra != Extra::operation || sweep.extra_ops ||
-                                       std::ranges::any_of(offers, is_users_peer)
+                                 ? entry.extra != Extra::operation || sweep.extra_ops ||
+                                       std::ranges::any_of(entries, is_users_peer)
                                  : contains(sweep.ops, variant.operation);
   const bool has_variant = sweep.variants.empty()
-                               ? offer.extra != Extra::variant || sweep.extra_variants
+                               ? entry.extra != Extra::variant || sweep.extra_variants
                                : contains(sweep.variants, variant.name);
   return has_operation && has_variant;
 }
 
 // In the letter case that they are registered in.
 void respell(std::vector<std::string>& asked, std::string_view flag,
-             const std::vector<Offer>& offers, std::string Variant::*field, bool allow_unknown) {
+             const std::vector<CatalogEntry>& entries, std::string Variant::*field,
+             bool allow_unknown) {
   std::set<std::string> names;
-  for (const Offer& offer : offers) names.insert(offer.variant.*field);
+  for (const CatalogEntry& entry : entries) names.insert(entry.variant.*field);
   const std::vector<std::string> known(names.begin(), names.end());
   for (std::string& name : asked) {
     if (!allow_unknown || std::ranges::count(known, lowercase(name), lowercase) > 0)
@@ -89,18 +82,18 @@ std::vector<CaseId> along(const AxisValues& axis, const std::vector<CaseId>& sha
   return longer;
 }
 
-void add_cases(const Sweep& sweep, const Offer& offer, std::vector<CaseId>& cases) {
-  std::vector<CaseId> shapes = shapes_for(sweep, offer.variant);
-  for (const AxisValues& own : offer.axes) {
+void add_cases(const Sweep& sweep, const CatalogEntry& entry, std::vector<CaseId>& cases) {
+  std::vector<CaseId> shapes = shapes_for(sweep, entry.variant);
+  for (const AxisValues& own : entry.axes) {
     const auto given = std::ranges::find(sweep.axes, own.name, &AxisValues::name);
     shapes = along(given != sweep.axes.end() ? *given : own, shapes);
   }
   for (const Type type : sweep.types) {
-    if (!contains(offer.types, type)) continue;
+    if (!contains(entry.types, type)) continue;
     for (const std::uint64_t size : sweep.sizes) {
       for (const CaseId& shape : shapes) {
         for (const Cache cache : sweep.caches) {
-          cases.push_back({offer.variant.operation, offer.variant.name, type, size, shape.block,
+          cases.push_back({entry.variant.operation, entry.variant.name, type, size, shape.block,
                            shape.grid, shape.items, cache, shape.axes});
         }
       }
@@ -145,52 +138,48 @@ std::vector<std::string> unmet_requests(const Sweep& sweep, const std::vector<Ca
   return warnings;
 }
 
-bool is_users_own(const Offer& offer) {
-  return offer.extra == Extra::none && (!contains(usual_variants, offer.variant.name) ||
-                                        !contains(usual_operations, offer.variant.operation));
-}
-
 // Why a user's kernel that no name has ruled out gives no case; empty if that is no surprise.
-std::string why_left_out(const Sweep& sweep, const Offer& offer, const std::vector<Offer>& offers,
-                         Backend backend) {
-  if (offer.backend != backend) {
-    const bool has_twin = std::ranges::any_of(offers, [&](const Offer& other) {
-      return other.backend == backend && other.variant.operation == offer.variant.operation &&
-             is_users_own(other);
+std::string why_left_out(const Sweep& sweep, const CatalogEntry& entry,
+                         const std::vector<CatalogEntry>& entries, Backend backend) {
+  if (entry.backend != backend) {
+    const bool has_twin = std::ranges::any_of(entries, [&](const CatalogEntry& other) {
+      return other.backend == backend && other.variant.operation == entry.variant.operation &&
+             !other.built_in;
     });
     if (has_twin) return "";
-    return offer.backend == Backend::cpu ? "it is for the CPU. Use --device cpu"
+    return entry.backend == Backend::cpu ? "it is for the CPU. Use --device cpu"
                                          : "it is for a GPU";
   }
-  if (std::ranges::find_first_of(offer.types, sweep.types) == offer.types.end())
+  if (std::ranges::find_first_of(entry.types, sweep.types) == entry.types.end())
     return fmt::format(
         "it has none of these types. Use --types {}",
-        join(mapped(offer.types, [](Type type) { return std::string(name_of(type)); }), ","));
-  return shapes_for(sweep, offer.variant).empty()
+        join(mapped(entry.types, [](Type type) { return std::string(name_of(type)); }), ","));
+  return shapes_for(sweep, entry.variant).empty()
              ? "it has no block of its own. Give --blocks a number"
              : "";
 }
 
 }  // namespace
 
-Selection select_cases(Sweep sweep, const std::vector<Offer>& offers, Backend backend) {
-  respell(sweep.ops, "--ops", offers, &Variant::operation, sweep.allow_unknown_names);
-  respell(sweep.variants, "--variants", offers, &Variant::name, sweep.allow_unknown_names);
+Selection select_cases(Sweep sweep, const std::vector<CatalogEntry>& entries, Backend backend) {
+  respell(sweep.ops, "--ops", entries, &Variant::operation, sweep.allow_unknown_names);
+  respell(sweep.variants, "--variants", entries, &Variant::name, sweep.allow_unknown_names);
 
-  std::vector<Offer> chosen = offers;
-  std::erase_if(chosen, [&](const Offer& offer) { return !is_asked_for(sweep, offer, offers); });
+  std::vector<CatalogEntry> chosen = entries;
+  std::erase_if(chosen,
+                [&](const CatalogEntry& entry) { return !is_asked_for(sweep, entry, entries); });
   std::ranges::sort(chosen, {}, order_of);
 
   Selection selection;
-  for (const Offer& offer : chosen) {
-    if (offer.backend == backend) add_cases(sweep, offer, selection.cases);
+  for (const CatalogEntry& entry : chosen) {
+    if (entry.backend == backend) add_cases(sweep, entry, selection.cases);
   }
   selection.warnings = unmet_requests(sweep, selection.cases, backend);
-  for (const Offer& offer : chosen) {
-    const std::string why = is_users_own(offer) ? why_left_out(sweep, offer, offers, backend) : "";
+  for (const CatalogEntry& entry : chosen) {
+    const std::string why = entry.built_in ? "" : why_left_out(sweep, entry, entries, backend);
     if (!why.empty())
       selection.warnings.push_back(
-          fmt::format("{}/{} is left out: {}.", offer.variant.operation, offer.variant.name, why));
+          fmt::format("{}/{} is left out: {}.", entry.variant.operation, entry.variant.name, why));
   }
   selection.filtered_out = std::erase_if(selection.cases, [&](const CaseId& id) {
     return sweep.filter && !sweep.filter(case_name(id));
@@ -209,4 +198,4 @@ std::vector<std::string> Selection::names() const {
   return all;
 }
 
-}  // namespace warpgauge::inline plan
+}  // namespace warpgauge

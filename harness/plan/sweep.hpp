@@ -9,14 +9,14 @@
 #include "plan/case_id.hpp"
 #include "warpgauge/kernel.hpp"
 
-namespace warpgauge::inline plan {
+namespace warpgauge {
 
 struct AxisValues {
   std::string name;
   std::vector<std::uint64_t> values;
 };
 
-// The list that must ask for an offer, by its name or as "all".
+// The list that must ask for an entry, by its name or as "all".
 enum class Extra : std::uint8_t { none, operation, variant };
 
 constexpr auto names(Extra /*tag*/) {
@@ -24,12 +24,14 @@ constexpr auto names(Extra /*tag*/) {
 }
 
 // A variant that a worker holds.
-struct Offer {
+struct CatalogEntry {
   Backend backend = Backend::cuda;
   Variant variant;
   std::vector<Type> types;
   std::vector<AxisValues> axes;  // its operation's
   Extra extra = Extra::none;
+  bool built_in = true;
+  std::uint64_t place = 0;  // among its operation's variants, in a table
 };
 
 constexpr auto names(BlockChoice /*tag*/) {
@@ -64,6 +66,6 @@ struct Selection {
 
 // A variant that picks its own block is in every sweep, once. Throws InputError for a name that
 // the worker does not have, unless the sweep allows that.
-Selection select_cases(Sweep sweep, const std::vector<Offer>& offers, Backend backend);
+Selection select_cases(Sweep sweep, const std::vector<CatalogEntry>& entries, Backend backend);
 
-}  // namespace warpgauge::inline plan
+}  // namespace warpgauge

@@ -6,7 +6,7 @@
 #include "base/mapped.hpp"
 #include "plan/options.hpp"
 
-namespace warpgauge::inline plan {
+namespace warpgauge {
 namespace {
 
 constexpr std::uint64_t sweep_format_version = 1;
@@ -50,4 +50,4 @@ OptionTexts given_texts(const GivenOptions& given) {
   return texts;
 }
 
-}  // namespace warpgauge::inline plan
+}  // namespace warpgauge

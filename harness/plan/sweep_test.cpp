@@ -13,14 +13,18 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 Selection select(OptionTexts options, Backend backend = Backend::cuda) {
-  const std::vector<Offer> offers{
-      {Backend::cuda, {"sum", "tuned", BlockChoice::either, true, true}, {Type::f32}},
-      {Backend::cuda, {"sum", "cub", BlockChoice::variant}, {Type::f32, Type::f64}},
+  const std::vector<CatalogEntry> entries{
+      {.variant = {"sum", "tuned", BlockChoice::either, true, true},
+       .types = {Type::f32},
+       .place = 2},
+      {.variant = {"sum", "cub", BlockChoice::variant},
+       .types = {Type::f32, Type::f64},
+       .place = 1},
       {Backend::cuda, {"sum", "tree"}, {Type::f32}},
       {Backend::cpu, {"sum", "tree"}, {Type::f32}},
   };
   options.insert({{"sizes", "8"}, {"types", "f32"}, {"blocks", "auto"}});
-  return select_cases(parse_run_options({options}).sweep, offers, backend);
+  return select_cases(parse_run_options({options}).sweep, entries, backend);
 }
 
 std::vector<std::string> names_of(const OptionTexts& options) {
@@ -37,7 +41,7 @@ TEST(Sweep, EachVariantGetsTheBlocksThatItTakes) {
 }
 
 TEST(Sweep, ExtrasAreInTheFullPresetInAllAndByName) {
-  std::vector<Offer> offers{
+  std::vector<CatalogEntry> entries{
       {Backend::cuda, {"sum", "cub", BlockChoice::variant}, {Type::f32}},
       {Backend::cuda, {"sum", "exact", BlockChoice::variant}, {Type::f32}, {}, Extra::variant},
       {Backend::cuda, {"triad", "cub", BlockChoice::variant}, {Type::f32}, {}, Extra::operation},
@@ -46,7 +50,7 @@ TEST(Sweep, ExtrasAreInTheFullPresetInAllAndByName) {
     options.insert({{"sizes", "8"}, {"cache", "cold"}});
     std::string text;
     for (const CaseId& id :
-         select_cases(parse_run_options({options}).sweep, offers, Backend::cuda).cases)
+         select_cases(parse_run_options({options}).sweep, entries, Backend::cuda).cases)
       text += id.op + '/' + id.variant + ' ';
     return text;
   };
@@ -59,7 +63,7 @@ TEST(Sweep, ExtrasAreInTheFullPresetInAllAndByName) {
   EXPECT_EQ(kernels({{"variants", "exact"}}), "sum/exact ");
 
   // A user's variant is in every preset, and brings its peers.
-  offers.push_back({Backend::cuda, {"triad", "mine", BlockChoice::variant}, {Type::f32}});
+  entries.push_back({Backend::cuda, {"triad", "mine", BlockChoice::variant}, {Type::f32}});
   EXPECT_EQ(kernels({}), "sum/cub triad/cub triad/mine ");
 }
 

@@ -1,1 +1,1 @@
-warpgauge_layer(protocol PUBLIC warpgauge_reference warpgauge_report)
+warpgauge_layer(protocol PUBLIC warpgauge_report)

@@ -2,7 +2,7 @@
 
 #include "base/json/codec.hpp"
 
-namespace warpgauge::inline protocol {
+namespace warpgauge {
 
 WARPGAUGE_FIELDS(OwnLaunch, size, grid, block, shared_bytes, room)
 WARPGAUGE_FIELDS(Binding, symbol, operation, variant, type, arguments, result_argument, result_type,
@@ -13,4 +13,4 @@ std::string bindings_to_text(const Bindings& bindings) { return to_text(encode(b
 
 Bindings bindings_from_text(const std::string& text) { return decode<Bindings>(Json::parse(text)); }
 
-}  // namespace warpgauge::inline protocol
+}  // namespace warpgauge

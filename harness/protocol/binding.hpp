@@ -7,7 +7,7 @@
 
 #include "base/names.hpp"
 
-namespace warpgauge::inline protocol {
+namespace warpgauge {
 
 // Names the file that holds the Bindings.
 inline constexpr const char* bindings_variable = "WARPGAUGE_BINDINGS";
@@ -67,4 +67,4 @@ struct Bindings {
 std::string bindings_to_text(const Bindings& bindings);
 Bindings bindings_from_text(const std::string& text);
 
-}  // namespace warpgauge::inline protocol
+}  // namespace warpgauge

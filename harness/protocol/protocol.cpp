@@ -8,21 +8,26 @@
 #include "report/report_fields.hpp"
 #include "report/report_json.hpp"
 
-namespace warpgauge::inline protocol {
+namespace warpgauge {
 
-WARPGAUGE_FIELDS(Variant, operation, name, block, sweeps_grid, sweeps_items, deterministic)
+WARPGAUGE_FIELDS(Variant, operation, name, block, sweeps_grid, sweeps_items, deterministic,
+                 baseline)
 WARPGAUGE_FIELDS(AxisValues, name, values)
-WARPGAUGE_FIELDS(Offer, backend, variant, types, axes, extra)
-WARPGAUGE_FIELDS(Catalog, protocol, backends, offers, has_ordeals, has_driver_costs, extra_offers)
+WARPGAUGE_FIELDS(CatalogEntry, backend, variant, types, axes, extra, built_in, place)
+WARPGAUGE_FIELDS(Catalog, protocol, backends, offers, extra_offers)
 WARPGAUGE_FIELDS(InventoryEntry, device, software, problem, timer_problem)
 WARPGAUGE_FIELDS(DriverLibrary, path, version, cuda, kernel_module)
 WARPGAUGE_FIELDS(Inventory, entries, problem, driver)
 WARPGAUGE_FIELDS(Expected, seed, high, low, magnitude, hash)
 WARPGAUGE_FIELDS(AcceptedVector, hash, error, bound)
-WARPGAUGE_FIELDS(Standard, expected, accepted)
+WARPGAUGE_FIELDS(ExpectedResult, expected, accepted)
 WARPGAUGE_FIELDS(Reference, exact, random, changed)
-WARPGAUGE_FIELDS(Request, action, backend, device, capability, seed, round, sample_ms, cases,
-                 references, timer, ordeal, driver)
+template <typename Visit>
+void fields(Visit& visit, Request& value) {
+  WARPGAUGE_VISIT_EACH(action, backend, device, capability, seed, round, sample_ms, cases,
+                       references, timer, driver)
+  visit("ordeal", value.edge_case);
+}
 WARPGAUGE_FIELDS(Message, catalog, inventory, conditions, begin, computing, references, result,
                  error)
 
@@ -63,4 +68,4 @@ Message message_from_line(std::string_view line) {
   return message;
 }
 
-}  // namespace warpgauge::inline protocol
+}  // namespace warpgauge

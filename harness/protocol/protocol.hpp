@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "plan/sweep.hpp"
-#include "reference/reference.hpp"
+#include "protocol/references.hpp"
 #include "report/report.hpp"
 
-namespace warpgauge::inline protocol {
+namespace warpgauge {
 
 // Workers outlive the release that built them, so a new field needs a default that suits them.
 inline constexpr std::uint64_t protocol_version = 1;
@@ -65,17 +65,15 @@ struct Request {
   std::vector<std::string> cases;  // kernels, or else `driver/` cases
   References references;
   Timer timer = Timer::events;
-  Ordeal ordeal = Ordeal::none;
+  EdgeCase edge_case = EdgeCase::none;
   std::string driver;  // if set, the path of the library that must be the loaded one
 };
 
 struct Catalog {
   std::uint64_t protocol = protocol_version;
   std::vector<Backend> backends;
-  std::vector<Offer> offers;
-  bool has_ordeals = false;
-  bool has_driver_costs = false;
-  std::vector<Offer> extra_offers;  // apart, or the first release's command would always run them
+  std::vector<CatalogEntry> offers;
+  std::vector<CatalogEntry> extra_offers;  // those that run only on request
 };
 
 // One field is set.
@@ -100,4 +98,4 @@ Request request_from_text(std::string_view text);
 std::string message_to_line(const Message& message);
 Message message_from_line(std::string_view line);
 
-}  // namespace warpgauge::inline protocol
+}  // namespace warpgauge

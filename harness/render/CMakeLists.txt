@@ -1,2 +1,2 @@
-warpgauge_layer(render PUBLIC warpgauge_analyze warpgauge_inspect warpgauge_launch)
+warpgauge_layer(render PUBLIC warpgauge_fleet warpgauge_history warpgauge_launch)
 warpgauge_embed(render)

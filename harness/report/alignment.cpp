@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 // "/Device=4", or nothing.
@@ -107,4 +107,4 @@ void use_means(Report& report) {
   }
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

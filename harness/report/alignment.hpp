@@ -6,7 +6,7 @@
 
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 // The case names of one file, or of one run of a history.
 struct CaseNames {
@@ -36,4 +36,4 @@ inline constexpr const char* has_medians = "has medians";
 bool has_only_means(const Report& report);
 void use_means(Report& report);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 
 #include "base/fingerprint.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 std::string anonymous_host(std::string_view host) {
   return "host-" + fingerprint(host).substr(0, 8);
@@ -36,4 +36,4 @@ void anonymize_alike(const std::vector<Report*>& reports) {
   for (Report* report : reports) anonymize(*report);
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

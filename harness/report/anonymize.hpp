@@ -5,7 +5,7 @@
 
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 // The stand-in for a host name: the same for the same name, on every machine.
 std::string anonymous_host(std::string_view host);
@@ -20,4 +20,4 @@ void anonymize(Report& report);
 // names no host.
 void anonymize_alike(const std::vector<Report*>& reports);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

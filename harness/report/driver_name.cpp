@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 using Version = std::pair<int, int>;
@@ -40,4 +40,4 @@ const std::string& driver_as_written(const Software& software) {
   return is_renamed ? software.kernel_module : software.driver;
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

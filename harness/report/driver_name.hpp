@@ -3,13 +3,14 @@
 
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
-// Older reports and workers give only the kernel module's version. Where their CUDA level is newer
-// than that module's, another library ran, and its name becomes "580.178.04 (CUDA 13.2 library)".
+// Older reports, and a library whose file's name has no version, give only the kernel module's
+// version. Where their CUDA level is newer than that module's, another library ran, and its name
+// becomes "580.178.04 (CUDA 13.2 library)".
 void name_the_library(Software& software);
 
 // `driver`, as the report's writer had it.
 const std::string& driver_as_written(const Software& software);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

@@ -4,7 +4,7 @@
 
 #include "base/mapped.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 // A coarse timer reads a short time as 0 now and then.
@@ -120,4 +120,4 @@ std::optional<CaseFigures> case_figures(const CaseResult& result, const DeviceDe
   return figures;
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

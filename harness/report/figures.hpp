@@ -10,7 +10,7 @@
 #include "report/timer_grid.hpp"
 #include "stats/statistics.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 // Medians over the rounds.
 struct RunFigures {
@@ -99,4 +99,4 @@ RunFigures run_figures(const Report& report);
 std::optional<CaseFigures> case_figures(const CaseResult& result, const DeviceDescription& device,
                                         const RunFigures& run);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

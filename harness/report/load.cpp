@@ -15,7 +15,7 @@
 #include "report/import/import.hpp"
 #include "report/report_json.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 namespace fs = std::filesystem;
@@ -212,4 +212,4 @@ std::vector<LoadedReport> load_reports(const std::vector<std::string>& sources) 
   return reports;
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

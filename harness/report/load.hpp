@@ -8,7 +8,7 @@
 
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 struct LoadedReport {
   std::filesystem::path path;
@@ -29,4 +29,4 @@ std::vector<LoadedReport> load_reports(const std::filesystem::path& file_or_dire
 // Of each in turn.
 std::vector<LoadedReport> load_reports(const std::vector<std::string>& sources);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 #include "report/figures.hpp"
 #include "report/load.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 void require(bool holds) {
@@ -37,7 +37,7 @@ void check_against_strict_parser(const std::string& text) {
 }
 
 }  // namespace
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer sets the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

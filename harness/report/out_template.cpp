@@ -9,7 +9,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 using Replace = std::function<std::string(const std::string&)>;
@@ -82,4 +82,4 @@ std::string out_template_glob(const std::string& pattern) {
   return substitute(pattern, quoted, [](const std::string& /*name*/) { return "*"; });
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 // Both throw InputError for an unknown placeholder.
 // A value keeps only letters, digits, '.', '_' and '-', so it cannot lead out of the folder.
@@ -14,4 +14,4 @@ std::string expand_out_template(const std::string& pattern, const Report& report
 // A glob(3) pattern for every name that the template can give.
 std::string out_template_glob(const std::string& pattern);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

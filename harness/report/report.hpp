@@ -11,7 +11,7 @@
 #include "plan/case_id.hpp"
 #include "plan/driver_costs.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 // Only `ok` carries a time.
 enum class Status : std::uint8_t {
@@ -68,8 +68,9 @@ struct Software {
   std::string code;       // what ran: "native", "ptx" (compiled by the driver), "mixed" or "host"
   std::string commit;     // of the worker's sources
   std::string worker_hash;
-  std::string cupti;          // the version of its API, under the kernel timer
-  std::string kernel_module;  // its version, which the library's need not be
+  std::string cupti;           // the version of its API, under the kernel timer
+  std::string kernel_module;   // its version, which the library's need not be
+  bool moves_scratch = false;  // the samples move between copies of every buffer, the scratch too
 };
 
 // The state of the device in one round, and the costs that every case of that round shares.
@@ -170,6 +171,8 @@ struct Report {
       options;  // by flag name, without the dashes; an imported file's context
   std::vector<RoundConditions> conditions;
   std::vector<CaseResult> cases;
+  // Ratios are to the fastest of these variants. The default is for files that name none.
+  std::vector<std::string> baselines{"cub", "cub-atomic", "cub-reproducible"};
 };
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

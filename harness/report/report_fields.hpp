@@ -4,7 +4,7 @@
 #include "base/json/codec.hpp"
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 WARPGAUGE_FIELDS(Dim3, x, y, z)
 WARPGAUGE_FIELDS(DeviceDescription, kind, name, uuid, pci_address, compute_capability,
@@ -12,7 +12,7 @@ WARPGAUGE_FIELDS(DeviceDescription, kind, name, uuid, pci_address, compute_capab
                  max_sm_clock_mhz, max_memory_clock_mhz, power_limit_w)
 WARPGAUGE_FIELDS(Software, warpgauge, driver, driver_api, runtime, nvcc, cub, google_benchmark,
                  host_compiler, build_type, built_for, code, commit, worker_hash, kernel_module,
-                 cupti)
+                 cupti, moves_scratch)
 WARPGAUGE_FIELDS(RoundConditions, round, sm_clock_mhz, memory_clock_mhz, temperature_c,
                  throttle_reasons, other_processes, launch_cost_us, empty_kernel_us, copy_gb_per_s,
                  timer_step_us, context_bytes, graph_bytes, load_power_w)
@@ -21,6 +21,6 @@ WARPGAUGE_FIELDS(Accuracy, error, bound, result_hash, deterministic)
 WARPGAUGE_FIELDS(RoundSamples, round, samples_us, throttled, gated, on_stream)
 WARPGAUGE_FIELDS(CaseResult, name, status, reason, passes, bytes_moved, accuracy, rounds, note)
 WARPGAUGE_FIELDS(Report, source, started_at, wall_seconds, complete, anonymized, host, boot, device,
-                 software, program, timer, seed, rounds, options, conditions, cases)
+                 software, program, timer, seed, rounds, options, baselines, conditions, cases)
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

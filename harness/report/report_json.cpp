@@ -10,7 +10,7 @@
 #include "report/figures.hpp"
 #include "report/report_fields.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 // Six digits are finer than any timer, and keep reports small.
@@ -109,4 +109,4 @@ Report report_from_json(const Json& json) {
   return report;
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

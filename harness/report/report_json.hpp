@@ -6,7 +6,7 @@
 
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 inline constexpr const char* report_format = "warpgauge-report";
 inline constexpr std::uint64_t report_format_version = 1;
@@ -21,4 +21,4 @@ std::string report_to_json(const Report& report);
 // report, and for one of a newer format version.
 Report report_from_json(const nlohmann::ordered_json& json);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

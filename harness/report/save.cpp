@@ -13,7 +13,7 @@
 #include "report/load.hpp"
 #include "report/report_json.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 namespace fs = std::filesystem;
@@ -83,4 +83,4 @@ void require_report_path(const std::string& path) {
   require_writable(path);
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

@@ -6,7 +6,7 @@
 
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 // "old.json.1", or the next number that neither a file nor a journal has. It does not end in .json,
 // so a folder that is read as one side gains no report.
@@ -27,4 +27,4 @@ void write_report(const std::string& path, const Report& report);
 // Throws InputError if the name's ending promises another format, and as `require_writable` does.
 void require_report_path(const std::string& path);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

@@ -6,7 +6,7 @@
 
 #include "report/figures.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 // A hot sample is the mean of several launches, and so lies between the steps.
@@ -71,4 +71,4 @@ TimerGrid timer_grid(const Report& report) {
   return grid;
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

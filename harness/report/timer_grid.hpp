@@ -5,7 +5,7 @@
 
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 inline constexpr auto timer_steps_us =
     std::to_array({4.096, 2.048, 1.024, 1.0, 0.512, 0.5, 0.256, 0.128, 0.064, 0.032});
@@ -31,4 +31,4 @@ struct TimerGrid {
 // The step that the report records, unless its readings show a coarser one.
 TimerGrid timer_grid(const Report& report);
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

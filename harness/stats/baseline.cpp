@@ -4,7 +4,7 @@
 
 #include "base/mapped.hpp"
 
-namespace warpgauge::inline stats {
+namespace warpgauge {
 namespace {
 
 // Cases within this factor in time have about the same noise.
@@ -139,4 +139,4 @@ std::vector<Change> judge_changes(std::span<const Observations> cases, double ra
   });
 }
 
-}  // namespace warpgauge::inline stats
+}  // namespace warpgauge

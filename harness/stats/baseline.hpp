@@ -7,7 +7,7 @@
 
 #include "stats/change.hpp"
 
-namespace warpgauge::inline stats {
+namespace warpgauge {
 
 // Noise between the sides that their observations cannot show, as a standard deviation in parts.
 struct Allowance {
@@ -48,4 +48,4 @@ std::vector<Baseline> baselines_of(std::span<const Observations> cases, double r
 std::vector<Change> judge_changes(std::span<const Observations> cases,
                                   double rate = default_false_alarm_rate);
 
-}  // namespace warpgauge::inline stats
+}  // namespace warpgauge

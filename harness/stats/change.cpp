@@ -7,7 +7,7 @@
 
 #include "base/mapped.hpp"
 
-namespace warpgauge::inline stats {
+namespace warpgauge {
 namespace {
 
 // Real noise has longer tails than Student's t, so a shift must clear this much of the threshold.
@@ -166,4 +166,4 @@ Change judge(const Baseline& base, std::vector<double> new_us, double threshold,
   return change;
 }
 
-}  // namespace warpgauge::inline stats
+}  // namespace warpgauge

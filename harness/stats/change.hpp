@@ -8,7 +8,7 @@
 #include "base/names.hpp"
 #include "stats/statistics.hpp"
 
-namespace warpgauge::inline stats {
+namespace warpgauge {
 
 enum class Verdict : std::uint8_t {
   slower,
@@ -82,4 +82,4 @@ double critical_value(double rate, double degrees_of_freedom = INFINITY);
 // a new time never takes a verdict of `slower` away.
 Change judge(const Baseline& base, std::vector<double> new_us, double threshold, double rate);
 
-}  // namespace warpgauge::inline stats
+}  // namespace warpgauge

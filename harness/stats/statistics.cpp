@@ -6,7 +6,7 @@
 #include <numeric>
 #include <stdexcept>
 
-namespace warpgauge::inline stats {
+namespace warpgauge {
 
 double mean(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -105,4 +105,4 @@ std::optional<Interval> median_interval(std::vector<double> values) {
   return Interval{values[dropped], values[count - 1 - dropped]};
 }
 
-}  // namespace warpgauge::inline stats
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace warpgauge::inline stats {
+namespace warpgauge {
 
 struct Interval {
   double low = 0;
@@ -70,4 +70,4 @@ inline constexpr double near_grid = 1.0 / 14;  // two steps of 32 ns beside one 
 // nothing.
 std::optional<Interval> median_interval(std::vector<double> values);
 
-}  // namespace warpgauge::inline stats
+}  // namespace warpgauge

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analyze/compare/compare.hpp"
+#include "compare/compare.hpp"
 #include "testing/made_up_report.hpp"
 
 namespace warpgauge::testing {

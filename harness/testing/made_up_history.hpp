@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analyze/history/history.hpp"
-#include "analyze/history/trends.hpp"
+#include "history/history.hpp"
+#include "history/trends.hpp"
 
 namespace warpgauge::testing {
 

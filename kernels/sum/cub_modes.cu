@@ -85,12 +85,14 @@ class Modes {
     const FloatVariant<Atomic> atomic({.operation = operation,
                                        .name = "cub-atomic",
                                        .block = BlockChoice::variant,
-                                       .extra = true});
+                                       .extra = true,
+                                       .baseline = true});
     const CudaVariant<Reproducible, float, double> reproducible({.operation = operation,
                                                                  .name = "cub-reproducible",
                                                                  .block = BlockChoice::variant,
                                                                  .deterministic = true,
-                                                                 .extra = true});
+                                                                 .extra = true,
+                                                                 .baseline = true});
   }
 
  private:

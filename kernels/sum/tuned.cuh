@@ -58,7 +58,7 @@ struct SumJob {
   typename Fold::Result* result;
   Mailbox<ValueOf<Fold, Index>>* mailboxes;
   Index size;
-  unsigned workers;  // the blocks that read the input
+  unsigned reader_blocks;  // the blocks that read the input
 };
 
 // A thread's packs of one tile, `step` apart. All are loaded before the first is used.
@@ -118,7 +118,7 @@ __device__ void finish(const SumJob<Fold, Index>& job, ValueOf<Fold, Index> tota
 // can run while it does: they have started before it, or the GPU has room for a second block.
 template <unsigned Block, typename Job>
 __device__ void collect(const Job& job) {
-  finish(job, block_sum<Block>(take_share(job.mailboxes, job.workers, block_size<Block>())));
+  finish(job, block_sum<Block>(take_share(job.mailboxes, job.reader_blocks, block_size<Block>())));
 }
 
 // Any size, alignment and launch shape. Asking for just one resident block frees the compiler to
@@ -127,9 +127,9 @@ template <typename Fold, int Items>
 __global__ void __launch_bounds__(1024, 1)
     long_sum(const SumJob<Fold, std::uint64_t> job, const std::uint64_t wide_packs) {
   wait_for_earlier_kernels();
-  if (blockIdx.x == job.workers) return collect<0>(job);
+  if (blockIdx.x == job.reader_blocks) return collect<0>(job);
 
-  const std::uint64_t threads = std::uint64_t{job.workers} * blockDim.x;
+  const std::uint64_t threads = std::uint64_t{job.reader_blocks} * blockDim.x;
   ValueOf<Fold, std::uint64_t> sum{};
 #pragma unroll 1
   for (std::uint64_t pack = std::uint64_t{blockIdx.x} * blockDim.x * Items + threadIdx.x;
@@ -145,7 +145,7 @@ __global__ void __launch_bounds__(1024, 1)
 
   sum = block_sum<0>(sum);
   if (threadIdx.x >= Fold::finishers) return;
-  if (job.workers == 1) {
+  if (job.reader_blocks == 1) {
     Fold::finish(job, sum);
   } else if (threadIdx.x == 0) {
     job.mailboxes[blockIdx.x].post(sum);
@@ -178,9 +178,9 @@ __global__ void WARPGAUGE_ALWAYS_A_CLUSTER __launch_bounds__(short_block, 1)
     short_sum_in_a_cluster([[maybe_unused]] const SumJob<Fold, unsigned> job) {
 #if __CUDA_ARCH__ >= 900
   __shared__ ClusterSum<ValueOf<Fold, unsigned>, short_block> cluster;
-  cluster.open(job.workers);
+  cluster.open(job.reader_blocks);
   wait_for_earlier_kernels();
-  cluster.close(one_tile_sum<Items>(job, blockIdx.x), job.workers,
+  cluster.close(one_tile_sum<Items>(job, blockIdx.x), job.reader_blocks,
                 [&](ValueOf<Fold, unsigned> total) { finish(job, total); });
 #endif
 }
@@ -189,7 +189,7 @@ template <typename Fold, int Items>
 __global__ void __launch_bounds__(short_block, 1)
     short_sum_through_mailboxes(const SumJob<Fold, unsigned> job) {
   wait_for_earlier_kernels();
-  if (blockIdx.x == job.workers) return collect<short_block>(job);
+  if (blockIdx.x == job.reader_blocks) return collect<short_block>(job);
   const auto sum = block_sum<short_block>(one_tile_sum<Items>(job, blockIdx.x));
   if (threadIdx.x == 0) job.mailboxes[blockIdx.x].post(sum);
 }

@@ -14,12 +14,12 @@ class TunedFold {
     if (!has_kernel_for_items(shape.items, most_items))
       return refuse_items(shape.items, most_items);
     // Unaligned vectors make the longest chain: a thread adds all of its elements in turn.
-    const std::uint64_t chain = ceil_div(problem.size, shape.workers * shape.block);
-    const std::uint64_t collected = ceil_div(shape.workers, shape.block);
+    const std::uint64_t chain = ceil_div(problem.size, shape.reader_blocks * shape.block);
+    const std::uint64_t collected = ceil_div(shape.reader_blocks, shape.block);
     return {
         .passes = {shape.is_short ? pass_of(short_kernel(shape), grid_of(shape), shape.block)
                                   : pass_of(long_kernel(shape), grid_of(shape), shape.block)},
-        .scratch_bytes = shape.workers * sizeof(Mailbox<ValueOf<Fold, std::uint64_t>>),
+        .scratch_bytes = shape.reader_blocks * sizeof(Mailbox<ValueOf<Fold, std::uint64_t>>),
         .depth = chain + Pack<T>::width + shape.items + collected + 2 * deepest_block_sum,
         .note = note_on_tuning(problem.device),
     };
@@ -27,7 +27,7 @@ class TunedFold {
 
   static void prepare(const Call& call) {
     check_cuda(cudaMemsetAsync(call.scratch_data, 0, call.plan.scratch_bytes, stream_of(call)));
-    if (shape_of(call.problem).meeting == Meeting::cluster) {
+    if (shape_of(call.problem).combine == CombineMethod::cluster) {
       check_cuda(cudaFuncSetAttribute(call.plan.passes[0].function,
                                       cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
     }
@@ -36,9 +36,11 @@ class TunedFold {
   static void enqueue(const Call& call) {
     SumShape shape = shape_of(call.problem);
     const bool aligned = inputs_are_aligned(call, sizeof(Pack<T>));
-    if (!aligned && shape.meeting == Meeting::cluster) shape.meeting = Meeting::mailboxes;
+    if (!aligned && shape.combine == CombineMethod::cluster)
+      shape.combine = CombineMethod::mailboxes;
 
-    const EarlyLaunch early{{grid_of(shape)}, {shape.block}, shape.meeting == Meeting::cluster};
+    const EarlyLaunch early{
+        {grid_of(shape)}, {shape.block}, shape.combine == CombineMethod::cluster};
     if (shape.is_short && aligned) {
       launch_early(call, early, short_kernel(shape), job_of<unsigned>(call, shape));
     } else {
@@ -56,13 +58,13 @@ class TunedFold {
   }
 
   static std::uint64_t grid_of(const SumShape& shape) {
-    return shape.workers + (shape.meeting == Meeting::mailboxes ? 1 : 0);
+    return shape.reader_blocks + (shape.combine == CombineMethod::mailboxes ? 1 : 0);
   }
 
   static auto short_kernel(const SumShape& shape) {
     return with_items<most_items>(shape.items, [&]<int Items>(std::integral_constant<int, Items>) {
-      if (shape.meeting == Meeting::one_block) return &short_sum_in_one_block<Fold, Items>;
-      if (shape.meeting == Meeting::cluster) return &short_sum_in_a_cluster<Fold, Items>;
+      if (shape.combine == CombineMethod::one_block) return &short_sum_in_one_block<Fold, Items>;
+      if (shape.combine == CombineMethod::cluster) return &short_sum_in_a_cluster<Fold, Items>;
       return &short_sum_through_mailboxes<Fold, Items>;
     });
   }
@@ -77,7 +79,7 @@ class TunedFold {
   static SumJob<Fold, Index> job_of(const Call& call, const SumShape& shape) {
     return {Terms<T, Fold::vectors>::of(call), call.output<typename Fold::Result>(),
             call.scratch<Mailbox<ValueOf<Fold, Index>>>(), static_cast<Index>(call.problem.size),
-            static_cast<unsigned>(shape.workers)};
+            static_cast<unsigned>(shape.reader_blocks)};
   }
 };
 

@@ -12,30 +12,31 @@ namespace warpgauge {
 // As many packs of each vector as fit in the 64 registers that a block of 1024 leaves a thread.
 constexpr int most_sum_items(int vectors) { return vectors == 1 ? 8 : 4; }
 
-enum class Meeting : std::uint8_t { one_block, cluster, mailboxes };
+enum class CombineMethod : std::uint8_t { one_block, cluster, mailboxes };
 
 struct SumShape {
   std::uint64_t block = short_block;
-  std::uint64_t items = 1;    // packs of each vector that a thread loads in one step
-  std::uint64_t workers = 1;  // blocks that read the input
-  bool is_short = false;      // every block has one tile
-  Meeting meeting = Meeting::one_block;
+  std::uint64_t items = 1;          // packs of each vector that a thread loads in one step
+  std::uint64_t reader_blocks = 1;  // blocks that read the input
+  bool is_short = false;            // every block has one tile
+  CombineMethod combine = CombineMethod::one_block;
 };
 
 // A heavy fold's values are wider than a number, and so slower to add up and to collect.
 enum class Weight : std::uint8_t { light, heavy };
 
-// A heavy fold of a long input has as few workers as keep the GPU busy: those that are resident at
-// once, and for the longest a few times that, so that quick multiprocessors can take more.
-inline SumShape few_workers(const Problem& problem, std::uint64_t packs, int vectors) {
+// A heavy fold of a long input has as few reader blocks as keep the GPU busy: those that are
+// resident at once, and for the longest a few times that, so that quick multiprocessors can take
+// more.
+inline SumShape few_readers(const Problem& problem, std::uint64_t packs, int vectors) {
   SumShape shape{.block = problem.block != 0 ? problem.block : 1024,
                  .items = problem.items != 0 ? problem.items : most_sum_items(vectors)};
   const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
   const std::uint64_t resident =
       ceil_div(problem.device.multiprocessors * 1024, std::max<std::uint64_t>(shape.block, 32));
   const std::uint64_t waves = std::clamp<std::uint64_t>(tiles / resident / 12, 1, 4);
-  shape.workers = std::clamp<std::uint64_t>(waves * resident - 1, 1, tiles);
-  if (shape.workers > 1) shape.meeting = Meeting::mailboxes;
+  shape.reader_blocks = std::clamp<std::uint64_t>(waves * resident - 1, 1, tiles);
+  if (shape.reader_blocks > 1) shape.combine = CombineMethod::mailboxes;
   return shape;
 }
 
@@ -51,7 +52,7 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
   const bool is_heavy = weight == Weight::heavy;
   if (is_heavy && problem.grid == 0 &&
       packs > device.multiprocessors * 4 * short_block * most_sum_items(vectors))
-    return few_workers(problem, packs, vectors);
+    return few_readers(problem, packs, vectors);
   const bool streams = load_of(packs, short_block, device.multiprocessors) > tuning.most_short_load;
 
   SumShape shape;
@@ -88,20 +89,20 @@ inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, in
     shape.items = items_at(steps, load_of(packs, shape.block, device.multiprocessors), vectors);
   }
 
-  const std::uint64_t most_workers = device.multiprocessors * 32;
+  const std::uint64_t most_readers = device.multiprocessors * 32;
   const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
   // Few tiles to a block keep the GPU evenly busy to the end; too many hold up the
   // collector, and soonest a small one.
   const std::uint64_t growth = shape.block >= short_block ? 4 : 1;
-  const std::uint64_t resident_workers = device.multiprocessors * 4 - 1;  // and the collector
-  const std::uint64_t workers =
-      fills_l2 ? resident_workers : std::clamp(tiles / 4, most_workers, growth * most_workers);
-  shape.workers = problem.grid != 0 ? problem.grid : std::min(tiles, workers);
-  shape.is_short = may_be_short && tiles <= workers;
-  if (shape.workers == 1) return shape;
-  shape.meeting = may_cluster && shape.is_short && shape.workers <= cluster_blocks
-                      ? Meeting::cluster
-                      : Meeting::mailboxes;
+  const std::uint64_t resident_readers = device.multiprocessors * 4 - 1;  // and the collector
+  const std::uint64_t reader_blocks =
+      fills_l2 ? resident_readers : std::clamp(tiles / 4, most_readers, growth * most_readers);
+  shape.reader_blocks = problem.grid != 0 ? problem.grid : std::min(tiles, reader_blocks);
+  shape.is_short = may_be_short && tiles <= reader_blocks;
+  if (shape.reader_blocks == 1) return shape;
+  shape.combine = may_cluster && shape.is_short && shape.reader_blocks <= cluster_blocks
+                      ? CombineMethod::cluster
+                      : CombineMethod::mailboxes;
   return shape;
 }
 

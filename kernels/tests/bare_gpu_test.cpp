@@ -5,15 +5,15 @@
 
 #include <algorithm>
 
-#include "cuda/attributes.hpp"
-#include "cuda/handles.hpp"
-#include "cuda/service_kernels.hpp"
 #include "late_writer.hpp"
-#include "measure/registry.hpp"
 #include "plan/options.hpp"
-#include "reference/arrays.hpp"
-#include "reference/values.hpp"
 #include "testing/gpu.hpp"
+#include "worker/cuda/attributes.hpp"
+#include "worker/cuda/handles.hpp"
+#include "worker/cuda/service_kernels.hpp"
+#include "worker/reference/arrays.hpp"
+#include "worker/reference/values.hpp"
+#include "worker/registry.hpp"
 
 namespace warpgauge::testing {
 namespace {
@@ -32,13 +32,13 @@ class BareCase {
     if (shapes_.empty()) {
       expected_ = compute_expected(workload_);
       workload_.seed = expected_.seed;
-      for (const Content& content : workload_.inputs()) add_input(content, id.size, offset);
+      for (const FillPattern& content : workload_.inputs()) add_input(content, id.size, offset);
       result_ = {nullptr, result_type(operation().form, id.type),
                  operation().form == Form::elementwise ? id.size : 1};
     } else {
       // A built-in general operation has an input and an output.
-      inputs_.emplace_back(shapes_.at(0), problem_, random_filling(), seed, 0);
-      add_input(inputs_[0].content().value_or(Content{}), shapes_[0].count, offset);
+      inputs_.emplace_back(shapes_.at(0), problem_, TestInput{"", Pattern::random}, seed, 0);
+      add_input(inputs_[0].content().value_or(FillPattern{}), shapes_[0].count, offset);
       result_ = shapes_.at(1);
     }
     call_.output_data = allocate(result_.size_bytes());
@@ -55,7 +55,7 @@ class BareCase {
     check_cuda(cudaMemcpy(bytes.data(), call_.output_data, bytes.size(), cudaMemcpyDeviceToHost));
     if (!shapes_.empty()) {
       const std::vector<std::vector<std::byte>> outputs{{}, bytes};
-      return !judge_arrays(operation(), problem_, plan_.depth, shapes_, inputs_, outputs)
+      return !judge_arrays(operation(), problem_, {plan_.depth}, shapes_, inputs_, outputs)
                   .worst.is_wrong();
     }
     if (operation().form == Form::elementwise) {
@@ -90,7 +90,7 @@ class BareCase {
  private:
   [[nodiscard]] const Operation& operation() const { return *workload_.operation; }
 
-  void add_input(const Content& content, std::uint64_t count, std::uint64_t offset) {
+  void add_input(const FillPattern& content, std::uint64_t count, std::uint64_t offset) {
     const std::size_t width = size_bytes(content.type);
     std::byte* const data = allocate((count + offset) * width) + offset * width;
     queue_fill({stream_.get(), 65536}, {data, count, content});
@@ -122,7 +122,7 @@ std::vector<CaseId> cases_of(OptionTexts options) {
                   {"types", "all"},
                   {"cache", "cold"}});
   std::vector<CaseId> ids =
-      select_cases(parse_run_options({options}).sweep, registered_offers(), Backend::cuda).cases;
+      select_cases(parse_run_options({options}).sweep, catalog_entries(), Backend::cuda).cases;
   std::erase_if(ids, [](const CaseId& id) {
     return !find_kernel(Backend::cuda, id).plan(problem_of(id, {})).refusal.empty();
   });

@@ -1,7 +1,8 @@
 #include "device_test.hpp"
 
-#include "measure/registry.hpp"
-#include "reference/values.hpp"
+#include "worker/reference/values.hpp"
+#include "worker/registry.hpp"
+#include "worker/validate/checker.hpp"
 
 namespace warpgauge::testing {
 
@@ -10,7 +11,7 @@ std::vector<CaseId> OnDevice::cases(const std::string& op, Type type, std::uint6
   Sweep sweep{{op}, {}, {type}, {size}, blocks, {automatic}, {automatic}, {Cache::hot}};
   sweep.extra_variants = true;
   sweep.axes = {{"cols", {1000}}};
-  std::vector<CaseId> ids = select_cases(sweep, registered_offers(), GetParam().backend).cases;
+  std::vector<CaseId> ids = select_cases(sweep, catalog_entries(), GetParam().backend).cases;
   // cuBLAS is optional, and an older CUB lacks some calls.
   std::erase_if(ids, [](const CaseId& id) {
     return id.variant.starts_with("cub") &&
@@ -31,9 +32,13 @@ std::vector<Exact> OnDevice::compute(const CaseId& id, const std::vector<Vector>
   const Plan plan = kernel.plan(problem);
   EXPECT_EQ(plan.refusal + device().check_launches(plan.passes).refusal, "");
 
-  Workspace workspace(device(), operation, id.type, problem, plan);
+  CaseResult result{.id = id};
+  References none;
+  const MeasureSettings settings;
+  const Trial trial{device(), kernel, operation, problem, plan, settings, none, result};
+  CaseBuffers buffers(device(), short_checker(trial)->buffers(), {problem, plan});
   for (std::size_t index = 0; index < inputs.size(); ++index) {
-    std::byte* const data = workspace.input(index).data;
+    std::byte* const data = buffers.body(index).data;
     const auto fill = [&](std::uint64_t first, std::uint64_t count, double value) {
       device().fill({{data + first * size_bytes(id.type),
                       count,
@@ -43,9 +48,9 @@ std::vector<Exact> OnDevice::compute(const CaseId& id, const std::vector<Vector>
     fill(0, id.size, inputs[index].fill);
     for (std::size_t at = 0; at < tail.size(); ++at) fill(id.size - tail.size() + at, 1, tail[at]);
   }
-  workspace.clear_output();
-  Call call = workspace.next_call();
-  if (in_place) call.output_data = workspace.input(0).data;
+  buffers.reset();
+  Call call = buffers.next_call();
+  if (in_place) call.output_data = buffers.body(0).data;
   device().run([&] {
     if (kernel.prepare != nullptr) kernel.prepare(call);
     kernel.enqueue(call);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "measure/measure_case.hpp"
+#include "worker/measure_case.hpp"
 
 namespace warpgauge::testing {
 

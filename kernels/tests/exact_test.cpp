@@ -3,9 +3,9 @@
 
 #include "base/random.hpp"
 #include "device_test.hpp"
-#include "measure/registry.hpp"
-#include "reference/expansion.hpp"
-#include "reference/values.hpp"
+#include "worker/reference/expansion.hpp"
+#include "worker/reference/values.hpp"
+#include "worker/registry.hpp"
 
 namespace warpgauge::testing {
 namespace {

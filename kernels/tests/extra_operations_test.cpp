@@ -1,7 +1,7 @@
 // Triad, argmax and rowsum, and the references that they are held to.
 #include "base/random.hpp"
 #include "device_test.hpp"
-#include "measure/registry.hpp"
+#include "worker/registry.hpp"
 
 namespace warpgauge::testing {
 namespace {
@@ -37,12 +37,12 @@ TEST_P(OnDevice, ExtraOperationsAreRightOnAnySizeWidthAndBlock) {
 }
 
 TEST_P(OnDevice, ExtraOperationsTakeEveryEdgeCase) {
-  using enum Ordeal;
+  using enum EdgeCase;
   for (const char* op : operations) {
     for (const Type type : {Type::f32, Type::f64, Type::f16}) {
       for (const CaseId& id : cases(op, type, 20'011)) {
-        for (const Ordeal ordeal : {unaligned, nan, infinities, subnormals, large_values})
-          expect_ok(measure(id, {.seed = 1, .ordeal = ordeal}));
+        for (const EdgeCase edge_case : {unaligned, nan, infinities, subnormals, large_values})
+          expect_ok(measure(id, {.seed = 1, .edge_case = edge_case}));
       }
     }
   }

@@ -85,20 +85,22 @@ struct Mutant {
   std::uint64_t size;
   Flaw flaw;
   Job job;
+  std::uint64_t launch_of_case;  // on any copy of the scratch
 
   static Plan plan(const Problem& problem) {
     return {.scratch_bytes = sizeof(State),
             .depth = problem.size / mutant_threads + mutant_threads};
   }
 
-  static Mutant of(const Call& call, Job job) {
+  static Mutant of(const Call& call, Job job, std::uint64_t launch_of_case) {
     return {const_cast<T*>(call.input<T>(0)),
             const_cast<T*>(call.input<T>(1)),
             call.output_data,
             call.scratch<State>(),
             call.problem.size,
             static_cast<Flaw>(call.problem.items),
-            job};
+            job,
+            launch_of_case};
   }
 
   WARPGAUGE_HOST_DEVICE bool has(Flaw which) const { return flaw == which; }
@@ -150,7 +152,7 @@ struct Mutant {
   // The harness launches twice before it times.
   WARPGAUGE_HOST_DEVICE bool writes() const {
     return !(has(Flaw::writes_on_the_first_launch_only) && state->launches >= 1) &&
-           !(has(Flaw::stops_writing_when_timed) && state->launches >= 4);
+           !(has(Flaw::stops_writing_when_timed) && launch_of_case >= 4);
   }
 
   WARPGAUGE_HOST_DEVICE Sum term(std::uint64_t i) const {
@@ -246,9 +248,11 @@ struct Mutant {
   }
 };
 
+inline std::uint64_t launches_of_case = 0;
+
 template <typename Runner, typename T, Job Which>
 void enqueue_mutant(const Call& call) {
-  Runner::run(Mutant<T>::of(call, Which), call);
+  Runner::run(Mutant<T>::of(call, Which, launches_of_case++), call);
 }
 
 // `Runner<T>` has static `prepare(call)` and `run(mutant, call)` for one kind of device.
@@ -265,7 +269,11 @@ Kernel mutant_kernel(const std::string& op, Type type) {
     Kernel kernel{.variant = {op, "mutant"},
                   .type = type,
                   .plan = Mutant<T>::plan,
-                  .prepare = Runner<T>::prepare,
+                  .prepare =
+                      [](const Call& call) {
+                        launches_of_case = 0;
+                        Runner<T>::prepare(call);
+                      },
                   .enqueue = jobs.at(op)};
     // It states no depth, which leaves it the narrowest bound.
     if (op == "norm")

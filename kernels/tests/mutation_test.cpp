@@ -147,25 +147,26 @@ TEST_P(OnDevice, WhatHidesAmongManyElementsIsCaughtAtEverySize) {
 }
 
 TEST_P(OnDevice, AnEdgeCaseFailsOnlyWhenItIsAskedFor) {
-  const auto status = [&](const char* op, Flaw flaw, Ordeal ordeal, std::uint64_t size = 10'007) {
+  const auto status = [&](const char* op, Flaw flaw, EdgeCase edge_case,
+                          std::uint64_t size = 10'007) {
     return name_of(measure(GetParam().mutant(op, Type::f32), mutant_case(flaw, op, Type::f32, size),
-                           {.seed = 1, .ordeal = ordeal})
+                           {.seed = 1, .edge_case = edge_case})
                        .status);
   };
-  for (const auto& [flaw, ordeal] : {std::pair{Flaw::needs_alignment, Ordeal::unaligned},
-                                     {Flaw::drops_nan, Ordeal::nan},
-                                     {Flaw::flushes_subnormals, Ordeal::subnormals},
-                                     {Flaw::clamps_large_values, Ordeal::large_values},
-                                     {Flaw::clamps_large_values, Ordeal::infinities}}) {
+  for (const auto& [flaw, edge_case] : {std::pair{Flaw::needs_alignment, EdgeCase::unaligned},
+                                        {Flaw::drops_nan, EdgeCase::nan},
+                                        {Flaw::flushes_subnormals, EdgeCase::subnormals},
+                                        {Flaw::clamps_large_values, EdgeCase::large_values},
+                                        {Flaw::clamps_large_values, EdgeCase::infinities}}) {
     for (const char* op : {"add", "sum", "dot"}) {
-      EXPECT_EQ(status(op, flaw, Ordeal::none), "ok") << op << ' ' << name_of(ordeal);
-      EXPECT_EQ(status(op, Flaw::none, ordeal), "ok") << op << ' ' << name_of(ordeal);
-      EXPECT_EQ(status(op, flaw, ordeal), "wrong_result") << op << ' ' << name_of(ordeal);
+      EXPECT_EQ(status(op, flaw, EdgeCase::none), "ok") << op << ' ' << name_of(edge_case);
+      EXPECT_EQ(status(op, Flaw::none, edge_case), "ok") << op << ' ' << name_of(edge_case);
+      EXPECT_EQ(status(op, flaw, edge_case), "wrong_result") << op << ' ' << name_of(edge_case);
     }
   }
   if (!on_gpu()) return;
   const std::string_view large =
-      status("sum", Flaw::counts_in_32_bits, Ordeal::large_count, (1ULL << 31U) + 1027);
+      status("sum", Flaw::counts_in_32_bits, EdgeCase::large_count, (1ULL << 31U) + 1027);
   if (large == "out_of_memory") GTEST_SKIP() << "no room for 2^31 elements";
   EXPECT_EQ(large, "wrong_result");
 }

@@ -1,6 +1,6 @@
 #include "device_test.hpp"
-#include "host/host.hpp"
 #include "mutants.hpp"
+#include "worker/cpu/cpu_device.hpp"
 
 namespace warpgauge::testing {
 namespace {
@@ -16,7 +16,7 @@ struct CpuRunner {
 };
 
 Device* cpu() {
-  static const std::unique_ptr<Device> device = open_host_device();
+  static const std::unique_ptr<Device> device = open_cpu_device(/*most_placements=*/3);
   return device.get();
 }
 

@@ -1,7 +1,7 @@
-#include "cuda/cuda_device.hpp"
 #include "device_test.hpp"
 #include "mutants.hpp"
 #include "testing/gpu.hpp"
+#include "worker/cuda/cuda_device.hpp"
 
 namespace warpgauge::testing {
 namespace {

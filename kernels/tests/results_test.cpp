@@ -3,7 +3,7 @@
 
 #include "base/random.hpp"
 #include "device_test.hpp"
-#include "measure/registry.hpp"
+#include "worker/registry.hpp"
 
 namespace warpgauge::testing {
 namespace {

@@ -12,39 +12,40 @@ constexpr DeviceInfo large_gpu{
     .multiprocessors = 132, .max_cluster_blocks = 16, .architecture = 90};
 
 TEST(TunedSumShape, GrowsFromOneBlockThroughAClusterToMailboxes) {
-  const auto meeting = [](std::uint64_t packs, const DeviceInfo& device) {
-    return choose_sum_shape({.size = 4 * packs, .device = device}, 4, 1).meeting;
+  const auto combine = [](std::uint64_t packs, const DeviceInfo& device) {
+    return choose_sum_shape({.size = 4 * packs, .device = device}, 4, 1).combine;
   };
-  EXPECT_EQ(meeting(256, large_gpu), Meeting::one_block);
-  EXPECT_EQ(meeting(10'000, large_gpu), Meeting::cluster);
-  EXPECT_EQ(meeting(10'000, {.multiprocessors = 132}), Meeting::mailboxes);
-  EXPECT_EQ(meeting(1'000'000, large_gpu), Meeting::mailboxes);
+  EXPECT_EQ(combine(256, large_gpu), CombineMethod::one_block);
+  EXPECT_EQ(combine(10'000, large_gpu), CombineMethod::cluster);
+  EXPECT_EQ(combine(10'000, {.multiprocessors = 132}), CombineMethod::mailboxes);
+  EXPECT_EQ(combine(1'000'000, large_gpu), CombineMethod::mailboxes);
 }
 
 TEST(TunedSumShape, KeepsWhatTheCaseFixes) {
   const SumShape shape = choose_sum_shape(
       {.size = 4'000'000, .block = 100, .grid = 7, .items = 2, .device = large_gpu}, 4, 2);
   EXPECT_EQ(shape.block, 100U);
-  EXPECT_EQ(shape.workers, 7U);
+  EXPECT_EQ(shape.reader_blocks, 7U);
   EXPECT_EQ(shape.items, 2U);
   EXPECT_FALSE(shape.is_short);
 }
 
 TEST(TunedSumShape, OnlyLargeBlocksGetMoreWorkersForTheLongestSums) {
-  const auto workers = [](std::uint64_t block) {
-    return choose_sum_shape({.size = 1U << 30U, .block = block, .device = large_gpu}, 4, 1).workers;
+  const auto reader_blocks = [](std::uint64_t block) {
+    return choose_sum_shape({.size = 1U << 30U, .block = block, .device = large_gpu}, 4, 1)
+        .reader_blocks;
   };
-  EXPECT_EQ(workers(0), 132U * 128);
-  EXPECT_EQ(workers(32), 132U * 32);
+  EXPECT_EQ(reader_blocks(0), 132U * 128);
+  EXPECT_EQ(reader_blocks(32), 132U * 32);
 }
 
 TEST(TunedSumShape, AHeavyFoldHasFewWorkers) {
   const auto shape = [](std::uint64_t size) {
     return choose_sum_shape({.size = size, .device = large_gpu}, 4, 1, Weight::heavy);
   };
-  EXPECT_EQ(shape(1U << 20U).workers, 128U);
-  EXPECT_EQ(shape(1U << 24U).workers, 131U);
-  EXPECT_EQ(shape(1U << 30U).workers, 4 * 132U - 1);
+  EXPECT_EQ(shape(1U << 20U).reader_blocks, 128U);
+  EXPECT_EQ(shape(1U << 24U).reader_blocks, 131U);
+  EXPECT_EQ(shape(1U << 30U).reader_blocks, 4 * 132U - 1);
 }
 
 TEST(TunedSumShape, InputsThatNearlyFillL2GetAResidentGrid) {
@@ -54,7 +55,7 @@ TEST(TunedSumShape, InputsThatNearlyFillL2GetAResidentGrid) {
   };
   EXPECT_TRUE(shape(30).is_short);
   EXPECT_FALSE(shape(46).is_short);
-  EXPECT_LT(shape(46).workers, 132U * 4);
+  EXPECT_LT(shape(46).reader_blocks, 132U * 4);
   EXPECT_TRUE(shape(64).is_short);
 }
 
@@ -101,12 +102,12 @@ TEST(TunedSumShape, AShortShapeCoversItsInputOnAnyDevice) {
     const SumShape shape =
         choose_sum_shape(problem, width, vectors, static_cast<Weight>(random.below(2)));
     ASSERT_LE(shape.items, most_sum_items(vectors));
-    ASSERT_EQ(shape.meeting == Meeting::one_block, shape.workers == 1);
-    if (shape.meeting == Meeting::cluster) {
-      ASSERT_TRUE(shape.is_short && shape.workers <= device.max_cluster_blocks);
+    ASSERT_EQ(shape.combine == CombineMethod::one_block, shape.reader_blocks == 1);
+    if (shape.combine == CombineMethod::cluster) {
+      ASSERT_TRUE(shape.is_short && shape.reader_blocks <= device.max_cluster_blocks);
     }
     if (!shape.is_short) continue;
-    ASSERT_GE(shape.workers * shape.block * shape.items, problem.size / width);
+    ASSERT_GE(shape.reader_blocks * shape.block * shape.items, problem.size / width);
     ASSERT_LT(problem.size, 1U << 31U);
   }
 }

@@ -59,7 +59,16 @@ class Sum {
   }
   Sum operator+(Exact term) const { return Sum(*this) += term; }
 
-  [[nodiscard]] Exact value() const { return high_ + low_; }
+  // Where the total lies between two values of Exact, the one whose last bit is set. Rounding that
+  // to a double gives what rounding the total itself would.
+  [[nodiscard]] Exact value() const {
+    const Exact total = high_ + low_;
+    const Exact rest = (high_ - total) + low_;
+    if (rest == 0 || !std::isfinite(total)) return total;
+    const Exact other = std::nextafter(total, rest * std::numeric_limits<Exact>::infinity());
+    const Exact even = (total + other) / 2;  // a tie, which rounds to the even one
+    return even == total ? other : total;
+  }
   [[nodiscard]] Exact magnitude() const { return magnitude_; }  // the sum of the terms' sizes
   [[nodiscard]] std::uint64_t terms() const { return terms_; }  // that are not zero
   [[nodiscard]] bool is_whole() const { return whole_; }        // every term is an integer
@@ -87,7 +96,8 @@ class Output {
   virtual ~Output() = default;
   [[nodiscard]] virtual std::uint64_t size() const = 0;
 
-  // It may be off by the operation's `roundings` of the value, and by `tolerance` besides.
+  // State the value unrounded. It may be off by the operation's `roundings`, and by `tolerance`
+  // besides, before it is rounded to the buffer's type.
   virtual void expect(std::uint64_t i, Exact value, Exact tolerance) = 0;
   void expect(std::uint64_t i, Exact value) { expect(i, value, 0); }
   virtual void expect(std::uint64_t i, const Sum& sum) = 0;

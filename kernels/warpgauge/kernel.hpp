@@ -90,24 +90,13 @@ struct Plan {
   // floating-point sum. 0 stands for the worst order: the size.
   std::uint64_t depth = 0;
   std::string refusal;  // when set, the case is `unsupported` for this reason
-
-  // For a plain kernel that `warpgauge try` has found. It overwrites these inputs, so each launch
-  // gets a fresh copy: at this place in the scratch, or else in the output.
-  struct WorkingCopy {
-    std::size_t input = 0;
-    std::optional<std::uint64_t> scratch_offset;
-  };
-  std::vector<WorkingCopy> working_copies{};
-  // Likewise: its total has this type, not the accumulator's. An integer then wraps.
-  std::optional<Type> total_type{};
-
-  std::string note{};  // a sentence that a reader of the case's time should see
+  std::string note{};   // a sentence that a reader of the case's time should see
 
   static Plan refused(std::string reason) { return {.refusal = std::move(reason)}; }
 };
 
 // The arguments of one launch. Pointers are aligned to their element type and may be no more than
-// that; scratch is aligned to 256 bytes. The output may move from one launch to the next.
+// that; scratch is aligned to 256 bytes. Every buffer may move from one launch to the next.
 struct Call {
   const Problem& problem;
   const Plan& plan;
@@ -161,6 +150,9 @@ struct Variant {
   bool correctly_rounded = false;
   // Built in, but in a sweep only on request. It gives way to a user's variant of the same name.
   bool extra = false;
+  // The others' speed is given as a ratio to the fastest of the variants that have this. For the
+  // built-in CUB variants.
+  bool baseline = false;
 };
 
 // A variant for one element type on one kind of device.
@@ -170,12 +162,13 @@ struct Kernel {
   Type type = Type::f32;
   // May be called without a GPU.
   std::function<Plan(const Problem&)> plan;
-  // Optional and untimed: sets scratch up once, after it is poisoned. Each launch then leaves it
-  // ready for the next.
+  // Optional and untimed. Scratch starts as garbage, and this initialises it, once for each copy of
+  // it. Each launch must then leave it ready for the next.
   std::function<void(const Call&)> prepare;
   // Queues the work on the call's stream. An exception makes the case a `launch_error`.
   std::function<void(const Call&)> enqueue;
   std::string architectures{};  // CMake's for its file, such as "80-real+90"; empty if unknown
+  bool built_in = false;
 };
 
 inline std::vector<Kernel>& registered_kernels() {
@@ -225,10 +218,14 @@ void register_kernel(const Variant& variant, Backend backend, Type type) {
 template <Backend Device, template <typename> typename Implementation, typename... Ts>
 [[gnu::always_inline]] inline void register_kernels(const Variant& variant) {
   (register_kernel<Implementation<Ts>>(variant, Device, Element<Ts>::type), ...);
+  for ([[maybe_unused]] Kernel& kernel : std::span(registered_kernels()).last(sizeof...(Ts))) {
 #ifdef WARPGAUGE_ARCHITECTURES
-  for (Kernel& kernel : std::span(registered_kernels()).last(sizeof...(Ts)))
     kernel.architectures = WARPGAUGE_ARCHITECTURES;
 #endif
+#ifdef WARPGAUGE_BUILT_IN
+    kernel.built_in = true;
+#endif
+  }
 }
 
 }  // namespace warpgauge

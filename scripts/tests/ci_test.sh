@@ -52,7 +52,7 @@ test_the_gate_fails_a_wrong_answer() {
 test_a_google_benchmark_program_is_gated_as_it_is() {
   make_repository
   mkdir author/bench
-  cp "$SOURCE_DIR/bench/tests/foreign/plain_benchmark.cpp" author/bench/
+  cp "$SOURCE_DIR/bench/tests/external/plain_benchmark.cpp" author/bench/
   printf 'cmake_minimum_required(VERSION 3.22)\nproject(mine CXX)\nadd_subdirectory(bench)\n' >author/CMakeLists.txt
   printf '%s\n' 'find_package(benchmark REQUIRED)' 'add_executable(mine plain_benchmark.cpp)' \
     'target_compile_features(mine PRIVATE cxx_std_17)' \

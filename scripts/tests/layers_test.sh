@@ -13,8 +13,9 @@ preprocess() {
 
 test_a_layer_sees_only_what_it_links() {
   [[ -f $BUILD_DIR/compile_commands.json ]] || skip "the build lists no compile commands"
-  expect_exit 0 preprocess analyze stats/change.hpp
-  for pair in analyze:supervise/session.hpp stats:report/report.hpp measure:supervise/programs/worker.hpp; do
+  expect_exit 0 preprocess compare stats/change.hpp
+  for pair in compare:run/session.hpp compare:compare/fleet/fleet.hpp stats:report/report.hpp \
+    worker:run/processes/worker.hpp run:worker/device.hpp; do
     expect_exit 1 preprocess "${pair%:*}" "${pair#*:}"
     expect_text output refused
   done

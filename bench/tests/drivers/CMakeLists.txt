@@ -13,6 +13,6 @@ stand_in_driver(new 901.2.03 13020 1)
 
 add_executable(stand-in-worker stand_in_worker.cpp ${PROJECT_SOURCE_DIR}/kernels/operations.cpp)
 set_target_properties(stand-in-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-target_link_libraries(stand-in-worker PRIVATE warpgauge_host)
+target_link_libraries(stand-in-worker PRIVATE warpgauge_worker)
 warpgauge_compile_options(stand-in-worker)
 add_dependencies(warpgauge-command-tests stand-in-worker)

@@ -3,9 +3,9 @@
 #include <numeric>
 #include <utility>
 
-#include "host/host.hpp"
-#include "measure/driver_library.hpp"
-#include "measure/serve.hpp"
+#include "worker/cpu/cpu_device.hpp"
+#include "worker/driver/driver_library.hpp"
+#include "worker/serve.hpp"
 
 namespace warpgauge {
 namespace {
@@ -67,7 +67,7 @@ int main() {
   register_kernels<Backend::cuda, Sum, float>({"sum", "tuned", BlockChoice::variant});
   const Backends backends{{Backend::cuda},
                           inventory,
-                          [](Backend, std::uint64_t, Timer) { return open_host_device(); },
+                          [](Backend, std::uint64_t, Timer) { return open_cpu_device(); },
                           [](std::uint64_t) -> std::unique_ptr<DriverBench> {
                             return std::make_unique<StandInBench>();
                           }};

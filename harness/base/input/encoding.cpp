@@ -5,7 +5,7 @@
 #include "base/console.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 std::string to_utf8(std::string_view bytes, const std::filesystem::path& file) {
   rapidjson::MemoryStream raw(bytes.data(), bytes.size());
@@ -33,4 +33,4 @@ std::string to_utf8(std::string_view bytes, const std::filesystem::path& file) {
   return std::move(static_cast<std::string&>(text));
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -10,7 +10,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 namespace {
 
 PCRE2_SPTR units_of(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
@@ -51,4 +51,4 @@ NameFilter name_filter(const std::string& expression, std::string_view what) {
   };
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 using NameFilter = std::function<bool(std::string_view name)>;
 
@@ -12,4 +12,4 @@ using NameFilter = std::function<bool(std::string_view name)>;
 // InputError, naming `what`, for a malformed one. So does the filter, if a match takes too long.
 NameFilter name_filter(const std::string& expression, std::string_view what = "--filter");
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

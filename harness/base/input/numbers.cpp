@@ -14,7 +14,7 @@
 #include "base/input/pattern.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 namespace {
 
 // Holds every 64-bit count exactly, and shows an overflow as a value that is too large.
@@ -227,4 +227,4 @@ std::size_t parse_choice(const std::string& name, std::string_view what,
                                join(known, ", ")));
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

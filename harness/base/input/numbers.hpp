@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // A whole number: 1000003, 131,072, 0x20000, 2^20, 2**20, 2^31+1, 1<<20, 1e6, 16Mi or 4k.
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least = 0,
@@ -36,4 +36,4 @@ std::vector<std::string> parse_list(std::string_view text, std::string_view what
 std::size_t parse_choice(const std::string& name, std::string_view what,
                          const std::vector<std::string>& known);
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -6,7 +6,7 @@
 #include <memory>
 #include <stdexcept>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 std::vector<Match> matches(const char* expression, std::string_view text) {
   int error = 0;
@@ -33,4 +33,4 @@ std::vector<Match> matches(const char* expression, std::string_view text) {
   return found;
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // The whole match, then each group; one that took no part is empty.
 using Match = std::vector<std::string>;
@@ -17,4 +17,4 @@ inline bool has_match(const char* expression, std::string_view text) {
   return !matches(expression, text).empty();
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 namespace {
 
 std::string format_utc(std::time_t moment) {
@@ -44,4 +44,4 @@ std::optional<std::string> utc_timestamp(std::string_view text) {
 
 std::string utc_timestamp_now() { return format_utc(std::time(nullptr)); }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // The moment as "2026-01-31T09:30:00Z", a form that sorts as text. Accepts a date with the year
 // first, then optionally a time and a zone: "2026-01-31", "2026/01/31-09:30:00",
@@ -19,4 +19,4 @@ inline std::string day_of(const std::string& timestamp) {
   return timestamp.substr(0, timestamp.find('T'));
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

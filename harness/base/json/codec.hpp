@@ -22,13 +22,15 @@
 
 #define WARPGAUGE_FIELD(step, value, name) WARPGAUGE_VISIT(value, name)
 #define WARPGAUGE_VISIT(value, name) visit(#name, (value).name);
-#define WARPGAUGE_FIELDS(Struct, ...)                                                    \
-  template <typename Visit>                                                              \
-  void fields(Visit& visit, std::type_identity_t<Struct>& value) {                       \
-    BOOST_PP_SEQ_FOR_EACH(WARPGAUGE_FIELD, value, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)) \
+#define WARPGAUGE_VISIT_EACH(...) \
+  BOOST_PP_SEQ_FOR_EACH(WARPGAUGE_FIELD, value, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))
+#define WARPGAUGE_FIELDS(Struct, ...)                              \
+  template <typename Visit>                                        \
+  void fields(Visit& visit, std::type_identity_t<Struct>& value) { \
+    WARPGAUGE_VISIT_EACH(__VA_ARGS__)                              \
   }
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 // Keeps keys in the order in which they are written.
 using Json = nlohmann::ordered_json;
@@ -191,4 +193,4 @@ T decode(const Json& json) {
   }
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 #include "base/input/encoding.hpp"
 #include "base/json/parse.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 namespace {
 
 constexpr const char* version_key = "format_version";
@@ -104,4 +104,4 @@ NameFilter filter_field(const Json& json, const char* key) {
   }
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -10,7 +10,7 @@
 
 #include "base/input/name_filter.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 inline constexpr std::uint64_t json_file_limit_bytes = 512ULL << 20U;
 
@@ -34,4 +34,4 @@ void require_readable_version(const nlohmann::ordered_json& json, std::uint64_t 
 // The regular expression under a key. Throws FieldError.
 NameFilter filter_field(const nlohmann::ordered_json& json, const char* key);
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

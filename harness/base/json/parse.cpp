@@ -9,7 +9,7 @@
 
 #include "base/json/strict_text.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 namespace {
 
 constexpr bool is_continuation(unsigned char byte) { return (byte & 0xc0U) == 0x80; }
@@ -117,4 +117,4 @@ std::string describe(const SyntaxError& error, std::string_view text) {
   return fmt::format("line {}, column {}: {}", line, column, error.what());
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 
 #include "base/json/codec.hpp"
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 inline constexpr std::size_t json_depth_limit = 64;
 
@@ -34,4 +34,4 @@ ParsedJson parse_json(std::string_view text, std::size_t start = 0);
 // "line 3, column 14: expected ':'"
 std::string describe(const SyntaxError& error, std::string_view text);
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

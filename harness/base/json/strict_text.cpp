@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 namespace {
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
@@ -62,4 +62,4 @@ void StrictText::take_word() {
   if (!std::isfinite(std::strtod(token_.c_str(), &stop)) && *stop == '\0') token_ = "null";
 }
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

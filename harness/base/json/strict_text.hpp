@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace warpgauge::inline base {
+namespace warpgauge {
 
 class StrictText : public std::streambuf {
  public:
@@ -31,4 +31,4 @@ class StrictText : public std::streambuf {
   bool after_executable_ = false;
 };
 
-}  // namespace warpgauge::inline base
+}  // namespace warpgauge

@@ -10,7 +10,7 @@
 #include "base/mapped.hpp"
 #include "render/formats/units.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // Whatever a file claims, scales stay within these.
@@ -131,4 +131,4 @@ Axis ratio_axis(Interval ratios, std::string title) {
   return axis;
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

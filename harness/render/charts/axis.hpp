@@ -6,7 +6,7 @@
 
 #include "stats/statistics.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // A labelled place on an axis.
 struct Tick {
@@ -34,4 +34,4 @@ Axis size_axis(Interval elements);
 Axis time_axis(Interval times_us);
 Axis ratio_axis(Interval ratios, std::string title = "new time against base");
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

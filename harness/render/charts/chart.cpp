@@ -9,7 +9,7 @@
 #include "render/assets/assets.hpp"
 #include "render/formats/html.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // In SVG units. The chart is narrow so that its text is still legible when scaled to a phone.
@@ -191,4 +191,4 @@ std::string standalone_svg(const Chart& chart) {
                      fmt::format("<style>{}</style>", chart_css));
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

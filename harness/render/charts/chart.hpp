@@ -8,7 +8,7 @@
 
 #include "render/charts/axis.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // A colour together with a marker of its own, so that colour is never the only difference.
 enum class Pen : std::uint8_t { blue, orange, green, pink, olive, grey };
@@ -52,4 +52,4 @@ std::string chart_svg(const Chart& chart);
 // A file of its own.
 std::string standalone_svg(const Chart& chart);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

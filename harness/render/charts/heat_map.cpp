@@ -10,7 +10,7 @@
 #include "render/formats/html.hpp"
 #include "render/formats/units.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 using Cells = std::map<std::uint64_t, const CaseView*>;  // by block
@@ -95,4 +95,4 @@ std::string heat_maps_html(const CaseGroup& group) {
   return html;
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

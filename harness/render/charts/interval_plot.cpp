@@ -5,7 +5,7 @@
 #include "render/formats/html.hpp"
 #include "render/formats/units.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string percent_along(const Axis& axis, double value) {
@@ -77,4 +77,4 @@ std::string ratio_plot(const std::vector<IntervalRow>& rows, double threshold) {
   return interval_plot(rows, ratio_axis(range), guides);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

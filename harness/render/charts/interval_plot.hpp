@@ -9,7 +9,7 @@
 #include "render/charts/chart.hpp"
 #include "stats/change.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 struct IntervalRow {
   std::string label;
@@ -31,4 +31,4 @@ std::string interval_plot(const std::vector<IntervalRow>& rows, const Axis& axis
 // The same on an axis of ratios, with the threshold marked on both sides of no change.
 std::string ratio_plot(const std::vector<IntervalRow>& rows, double threshold);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "render/formats/units.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string group_title(const std::string& op, Type type, Cache cache) {
@@ -135,4 +135,4 @@ std::optional<Chart> size_chart(Plotted plotted, const Summary& summary, const C
                     }));
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

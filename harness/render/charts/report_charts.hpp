@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "analyze/summary.hpp"
 #include "render/charts/chart.hpp"
+#include "report/summary.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // The cases of one operation, type and cache state. It points into the summary.
 struct CaseGroup {
@@ -44,4 +44,4 @@ std::optional<Chart> size_chart(Plotted plotted, const Summary& summary, const C
 // An HTML table of sizes by blocks for each variant that was tried with a block of a given size.
 std::string heat_maps_html(const CaseGroup& group);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -7,7 +7,7 @@
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // A spreadsheet runs a field that opens like a formula, even in quotes; an apostrophe stops it.
 std::string text_field(std::string_view text) {
@@ -36,4 +36,4 @@ std::string csv_text(std::string_view columns, const std::vector<Fields>& rows) 
   return text;
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

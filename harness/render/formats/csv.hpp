@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 using Fields = std::map<std::string, std::string>;  // by column; one that is absent is empty
 
@@ -18,4 +18,4 @@ inline std::string flag_field(bool flag) { return flag ? "true" : "false"; }
 // `columns` is the head row.
 std::string csv_text(std::string_view columns, const std::vector<Fields>& rows);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -9,7 +9,7 @@
 #include "render/formats/html.hpp"
 #include "render/formats/markdown.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 constexpr std::size_t most_cell_bytes = 240;
@@ -138,4 +138,4 @@ std::string lay_out(const Document& document, Format format) {
   return document.compact ? compact_text(document) : document_text(document, document.most_rows);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

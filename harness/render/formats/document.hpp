@@ -8,7 +8,7 @@
 #include "base/names.hpp"
 #include "render/formats/table.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 enum class Format : std::uint8_t {
   text,
@@ -67,4 +67,4 @@ constexpr bool is_laid_out(Format format) {
 // As text, Markdown or HTML. Markdown is always short enough for a pull-request comment.
 std::string lay_out(const Document& document, Format format);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

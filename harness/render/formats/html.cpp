@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "render/assets/assets.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 constexpr std::size_t rows_at_a_glance = 15;
@@ -122,4 +122,4 @@ std::string html_page(const Document& document) {
       paragraphs(document.warnings, "warning"), body_html, page_js);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -7,7 +7,7 @@
 
 #include "render/formats/document.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // Safe in an element or a quoted attribute, of HTML, SVG or XML.
 std::string html_text(std::string_view text);
@@ -27,4 +27,4 @@ std::string html_chooser(std::string_view label, const std::vector<Choice>& choi
 // their units. Empty columns are left out.
 std::string html_page(const Document& document);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

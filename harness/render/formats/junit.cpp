@@ -6,7 +6,7 @@
 
 #include "render/formats/html.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string totals(std::span<const TestSuite> suites) {
@@ -47,4 +47,4 @@ std::string junit_xml(std::span<const TestSuite> suites) {
   return xml + "</testsuites>\n";
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 enum class TestOutcome : std::uint8_t { passed, failure, error, skipped };
 
@@ -24,4 +24,4 @@ struct TestSuite {
 
 std::string junit_xml(std::span<const TestSuite> suites);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // GitHub finds mentions, issue numbers, emoji and bare links after it has undone escapes, so only
@@ -55,4 +55,4 @@ std::string markdown_table(const Table& table) {
   return text;
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

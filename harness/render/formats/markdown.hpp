@@ -6,7 +6,7 @@
 
 #include "render/formats/table.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // For a heading, a list item, a table cell or a paragraph. The result makes no markup or link,
 // and mentions no user or issue.
@@ -14,4 +14,4 @@ std::string markdown_text(std::string_view text);
 
 std::string markdown_table(const Table& table);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

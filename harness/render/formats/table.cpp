@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string text_list(const Table& table) {
@@ -25,7 +25,7 @@ std::size_t code_points(const std::string& text) {
       text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80; }));
 }
 
-std::string text_table(const Table& table, const std::string& indent) {
+std::string text_table(const Table& table, const std::string& indent, const std::string& gap) {
   if (table.listed) return text_list(table);
   std::vector<std::vector<std::string>> lines = table.rows;
   std::vector<std::string> titles;
@@ -48,10 +48,10 @@ std::string text_table(const Table& table, const std::string& indent) {
       const bool left = table.columns[column].align == Align::left;
       cell.insert(left ? cell.size() : 0, widths[column] - code_points(cell), ' ');
     }
-    const std::string joined = indent + join(line, "  ");
+    const std::string joined = indent + join(line, gap);
     text += joined.substr(0, joined.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

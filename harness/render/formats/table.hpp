@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 enum class Align : std::uint8_t { left, right };
 
@@ -26,6 +26,7 @@ struct Table {
 std::size_t code_points(const std::string& text);
 
 // Aligned for a terminal, with control characters spelled out. Without titles there is no head row.
-std::string text_table(const Table& table, const std::string& indent = "");
+std::string text_table(const Table& table, const std::string& indent = "",
+                       const std::string& gap = "  ");
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

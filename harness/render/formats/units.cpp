@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 std::string format_time(double time_us) {
   const auto with_unit = [](double value, const char* unit) {
@@ -39,4 +39,4 @@ std::string format_change(const Interval& ratios) {
   return format_change(ratios.low) + " to " + format_change(ratios.high);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 
 #include "stats/statistics.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // Three or four digits in a fitting unit: "512 ns", "5.09 µs", "238.8 µs", "1.50 ms", "2.00 s".
 std::string format_time(double time_us);
@@ -23,4 +23,4 @@ std::string format_change(double ratio);
 
 std::string format_change(const Interval& ratios);  // "+4.1% to +6.3%"
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

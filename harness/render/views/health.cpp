@@ -10,15 +10,15 @@
 #include "render/formats/csv.hpp"
 #include "render/formats/junit.hpp"
 
-namespace warpgauge::inline analyze {
+namespace warpgauge {
 WARPGAUGE_FIELDS(HealthCheck, topic, health, text)
 WARPGAUGE_FIELDS(SlowCase, name, time_us, usual_us)
 WARPGAUGE_FIELDS(GpuHealth, host, uuid, model, health, verdict, checks, percent_of_peak,
                  against_reference, against_peers, slow_cases)
 WARPGAUGE_FIELDS(ShortHost, host, gpus, usual_gpus)
-}  // namespace warpgauge::inline analyze
+}  // namespace warpgauge
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string short_host_text(const ShortHost& host) {
@@ -175,4 +175,4 @@ std::string render_health(const FleetHealth& fleet, Format format) {
   return to_text(json, 2) + '\n';
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -1,10 +1,10 @@
 // The health of GPUs in each of its formats.
 #pragma once
 
-#include "analyze/health/health.hpp"
+#include "health/health.hpp"
 #include "render/formats/document.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // As text, Markdown, HTML, JSON, JUnit or CSV. docs/cluster.md describes the JSON's fields.
 std::string render_health(const FleetHealth& fleet, Format format);
@@ -12,4 +12,4 @@ std::string render_health(const FleetHealth& fleet, Format format);
 // `show` goes on from this.
 Document health_document(const FleetHealth& fleet, Format format);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 WARPGAUGE_FIELDS(Violation, rule, message, remedy)
 WARPGAUGE_FIELDS(Occupancy, fraction, blocks_per_sm, limited_by)
@@ -93,4 +93,4 @@ std::string launch_verdict_json(Capability capability, const Launch& launch,
   return document.dump(2) + '\n';
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

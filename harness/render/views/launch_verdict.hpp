@@ -5,10 +5,10 @@
 
 #include "launch/launch_rules.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 std::string launch_verdict_text(Capability capability, const LaunchVerdict& verdict);
 std::string launch_verdict_json(Capability capability, const Launch& launch,
                                 const LaunchVerdict& verdict);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

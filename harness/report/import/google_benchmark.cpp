@@ -16,7 +16,7 @@
 #include "report/import/import.hpp"
 #include "stats/statistics.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 using namespace importing;
@@ -234,4 +234,4 @@ Report import_google_benchmark(const Json& json) {
   return report;
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <unordered_map>
 
-namespace warpgauge::inline report::importing {
+namespace warpgauge::importing {
 namespace {
 
 std::optional<double> as_number(const Json& value) {
@@ -77,4 +77,4 @@ Report report_of(Source source, std::vector<CaseResult> cases) {
   return {.source = source, .timer = Timer::host, .rounds = 1, .cases = std::move(cases)};
 }
 
-}  // namespace warpgauge::inline report::importing
+}  // namespace warpgauge::importing

@@ -9,7 +9,7 @@
 #include "base/json/codec.hpp"
 #include "report/report.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 
 Report import_google_benchmark(const Json& json);
 Report import_nvbench(const Json& json);
@@ -42,4 +42,4 @@ CaseResult timed_case(std::string name, std::vector<double> samples_us);
 Report report_of(Source source, std::vector<CaseResult> cases);
 
 }  // namespace importing
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

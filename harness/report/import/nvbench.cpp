@@ -12,7 +12,7 @@
 #include "report/timer_grid.hpp"
 #include "stats/statistics.hpp"
 
-namespace warpgauge::inline report {
+namespace warpgauge {
 namespace {
 
 using namespace importing;
@@ -187,4 +187,4 @@ Report import_nvbench(const Json& json) {
   return report;
 }
 
-}  // namespace warpgauge::inline report
+}  // namespace warpgauge

@@ -3,7 +3,7 @@
 
 #include "render/views/history/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 std::string history_csv(const Trends& trends) {
   std::vector<Fields> rows;
@@ -39,4 +39,4 @@ std::string history_csv(const Trends& trends) {
   return csv_text("name,run,date,commit,device,driver,timer,status,median_us,event,ratio", rows);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

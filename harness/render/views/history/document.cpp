@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "analyze/history/evidence.hpp"
 #include "base/input/timestamp.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
+#include "history/evidence.hpp"
 #include "render/formats/markdown.hpp"
 #include "render/formats/units.hpp"
 #include "render/views/history/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string commit_or_id(const StoredRun& run) {
@@ -179,4 +179,4 @@ std::string render_history(const Trends& trends, Format format, bool only_runs) 
   return lay_out(document, format);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

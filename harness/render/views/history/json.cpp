@@ -2,7 +2,7 @@
 #include "base/mapped.hpp"
 #include "render/views/history/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 WARPGAUGE_FIELDS(CaseShift, name, before_us, after_us, ratio)
 
@@ -64,4 +64,4 @@ std::string history_json(const Trends& trends) {
   return to_text(json, 2) + '\n';
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -10,7 +10,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/history/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // These keep the page of a long history to a few megabytes.
@@ -109,4 +109,4 @@ Section trend_pictures(const SeriesTrends& trends) {
   return {"Trends: " + series_title(trends.series), note, {}, html_chooser("Show", pages)};
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -3,10 +3,10 @@
 
 #include <string>
 
-#include "analyze/history/trends.hpp"
+#include "history/trends.hpp"
 #include "render/formats/document.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // The steps, driver changes and notes of each series, newest first; a page and JSON have every run
 // too. With `only_runs`, text and Markdown are the table of runs.
@@ -18,4 +18,4 @@ std::string history_csv(const Trends& trends);
 Section trend_pictures(const SeriesTrends& trends);
 std::string series_title(const Series& series);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "render/views/report/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // Released columns keep their places. Any other figure follows them.
@@ -95,4 +95,4 @@ std::string report_csv(std::span<const Summary> summaries) {
   return csv_text(join(columns, ","), rows);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -9,7 +9,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/report/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string headline_of(const Report& report) {
@@ -81,35 +81,6 @@ Section untimed_section(const Summary& summary, Format format, bool brief) {
     for (const CaseResult* result : std::span(group).first(each ? group.size() : 1)) {
       section.table.rows.push_back({result->name, status, result->reason});
     }
-  }
-  return section;
-}
-
-std::string best_cell(const Summary& summary, const CaseView& view) {
-  if (!view.figures || !view.result->id) return "";
-  std::string cell = format_time(view.figures->median_us);
-  if (const auto& rate = view.figures->gb_per_s) cell += ", " + format_figure(rate) + " GB/s";
-  if (const std::string ratio = speedup_text(summary, view); summary.baseline && !ratio.empty())
-    cell += ", speed-up " + ratio;
-  const std::uint64_t block = view.result->id->block;
-  return block == automatic ? cell : fmt::format("{} ({})", cell, block);
-}
-
-Section best_section(const Summary& summary) {
-  Section section{"Each variant at its best",
-                  "The median time and the bandwidth, with the block to pick in brackets.",
-                  {{{"op"}, {"type"}, {"cache"}, {"size", Align::right}}}};
-  for (const std::string& variant : summary.variants) {
-    section.table.columns.push_back({variant, Align::right});
-  }
-  for (const SummaryRow& row : summary.rows) {
-    std::vector<std::string> cells{row.op, std::string(name_of(row.type)),
-                                   std::string(name_of(row.cache)), format_size(row.size)};
-    for (const std::string& variant : summary.variants) {
-      const auto best = row.best.find(variant);
-      cells.push_back(best == row.best.end() ? "" : best_cell(summary, best->second));
-    }
-    section.table.rows.push_back(std::move(cells));
   }
   return section;
 }
@@ -218,14 +189,10 @@ Document report_document(const Summary& summary, Format format, bool brief = fal
   Document document{headline_of(report), {tally(summary)}, report_warnings(summary, format, brief)};
   document.most_rows = summary.cases.size() + 20;
   std::vector<Section> sections;
-  if (format == Format::html) {
-    sections = report_pictures(summary);
-    if (summary.baseline) sections.push_back(best_section(summary));
-  } else {
-    sections = format == Format::text ? terminal_tables(summary, brief)
-                                      : std::vector{best_section(summary)};
-    sections.push_back(times_section(summary));
-  }
+  if (format == Format::html) sections = report_pictures(summary);
+  if (format != Format::html || summary.baseline)
+    std::ranges::move(best_variant_tables(summary, format, brief), std::back_inserter(sections));
+  if (format != Format::html) sections.push_back(times_section(summary));
   if (!brief) sections.push_back(ties_section(summary));
   // A page is read from the top, and a terminal from the bottom.
   const bool leads = format == Format::markdown ||
@@ -309,4 +276,4 @@ std::string brief_report_text(const Summary& summary) {
   return lay_out(report_document(summary, Format::text, true), Format::text);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

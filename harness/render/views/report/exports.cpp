@@ -8,7 +8,7 @@
 #include "base/json/codec.hpp"
 #include "render/views/report/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // Twelve digits drop the residue of the multiplication, and the cap keeps the result finite.
@@ -98,4 +98,4 @@ std::string exported(const Summary& summary, Format format) {
   return gbench_file(summary, format == Format::gbench_summary);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -10,7 +10,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/report/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string group_html(const Summary& summary, const CaseGroup& group) {
@@ -104,7 +104,8 @@ Section every_case(const Summary& summary) {
   }
   table.columns.push_back({"note"});
   for (const CaseView& view : summary.cases) table.rows.push_back(case_row(view));
-  const bool has_cub = std::ranges::count(summary.variants, "cub") > 0;
+  const bool has_cub = std::ranges::find_first_of(summary.variants, summary.report->baselines) !=
+                       summary.variants.end();
   return {"Every case", has_cub ? "A ratio to CUB above 1 is faster than CUB." : "", table};
 }
 
@@ -120,4 +121,4 @@ std::string report_svg(const Summary& summary, Plotted plotted) {
                                name_of(plotted)));
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -14,7 +14,7 @@
 #include "render/views/health.hpp"
 #include "render/views/report/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 using Summaries = std::span<const Summary>;
@@ -216,4 +216,4 @@ std::string render_reports(Summaries summaries, const Titles& files, const Fleet
   return lay_out(document, format);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

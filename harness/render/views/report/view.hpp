@@ -4,12 +4,12 @@
 #include <span>
 #include <string>
 
-#include "analyze/health/health.hpp"
-#include "analyze/summary.hpp"
+#include "health/health.hpp"
 #include "render/charts/report_charts.hpp"
 #include "render/formats/document.hpp"
+#include "report/summary.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // In any format but JSON and JUnit. Throws InputError for an SVG that would be empty.
 std::string render_report(const Summary& summary, Format format,
@@ -27,18 +27,15 @@ std::string render_errors(const Summary& summary, Format format);
 // The text, cut to fit a screen.
 std::string brief_report_text(const Summary& summary);
 
-// Each variant at its best, packed for a terminal, and drawn for a page.
-std::vector<Section> terminal_tables(const Summary& summary, bool brief);
+// Each variant at its best, in tables and in pictures.
+std::vector<Section> best_variant_tables(const Summary& summary, Format format, bool brief = false);
 std::vector<Section> report_pictures(const Summary& summary);
 Section every_case(const Summary& summary);
 std::string report_svg(const Summary& summary, Plotted plotted);
 std::string report_csv(std::span<const Summary> summaries);
 std::vector<std::string> report_warnings(const Summary& summary, Format format, bool brief = false);
 
-// "1.05", and with a chosen baseline "1.05 (1.03-1.07)". Empty for the baseline itself.
-std::string speedup_text(const Summary& summary, const CaseView& view);
-
 // Google Benchmark's JSON, with a row for each round or for each case, or Bencher's.
 std::string exported(const Summary& summary, Format format);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string share_of_kernel(const Finding& finding) {
@@ -132,13 +132,15 @@ std::string noise_line(const Comparison& comparison) {
   if (std::ranges::any_of(comparison.cases, driver_cost_named, &CaseComparison::name))
     line += ", and higher for the driver/ cases";
   if (!comparison.allowance_reason.empty()) {
+    const auto [fraction, time_us, placement_us] = comparison.allowance;
+    std::vector<std::string> parts;
+    if (fraction > 0)
+      parts.push_back(format_percent(fraction) +
+                      (time_us > 0 ? " and " + format_time(time_us) : ""));
+    if (placement_us > 0)
+      parts.push_back("up to " + format_time(placement_us) + " for where the buffers lie");
     line += fmt::format("; noise allowance for {}: {}", comparison.allowance_reason,
-                        format_percent(comparison.allowance.fraction));
-    if (comparison.allowance.time_us > 0)
-      line += " and " + format_time(comparison.allowance.time_us);
-    if (comparison.allowance.placement_us > 0)
-      line += ", and up to " + format_time(comparison.allowance.placement_us) +
-              " for where the buffers lie";
+                        join(parts, ", and "));
   }
   return line;
 }
@@ -249,4 +251,4 @@ std::string render_verdict(const Outcome& outcome, Format format) {
   return lay_out(all.size() > 1 ? several_document(all) : compare_document(all[0], format), format);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

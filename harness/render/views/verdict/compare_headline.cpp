@@ -7,7 +7,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // "12 cases of sum/tree, dot/cub"
@@ -114,4 +114,4 @@ std::string compare_headline(const Comparison& comparison, bool names_drivers) {
   return join(sentences, " ");
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -11,7 +11,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // The slowdowns, then the speed-ups, then the rest; within each, the largest first.
@@ -147,4 +147,4 @@ Section every_case(const Comparison& comparison) {
   return {"Every case", "", table};
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -3,7 +3,7 @@
 
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 void add_cases(std::vector<Fields>& rows, const Comparison& comparison) {
@@ -67,4 +67,4 @@ std::string verdict_csv(const Outcome& outcome) {
       rows);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

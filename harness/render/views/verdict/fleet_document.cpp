@@ -6,7 +6,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // "Slower: 3 GPUs, on a, b."; empty if no GPU qualifies.
@@ -178,4 +178,4 @@ Document fleet_document(const FleetComparison& fleet, Format format) {
   return document;
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

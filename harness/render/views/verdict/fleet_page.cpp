@@ -5,7 +5,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 Section plot_section(const std::string& title, const char* note, std::vector<IntervalRow> rows,
@@ -61,4 +61,4 @@ Section every_gpu(const FleetComparison& fleet) {
   return {"Every GPU", "", table};
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -1,9 +1,9 @@
-#include "analyze/compare/overall.hpp"
 #include "base/json/codec.hpp"
 #include "base/mapped.hpp"
+#include "compare/overall.hpp"
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 WARPGAUGE_FIELDS(BestBlockChange, problem, base_block, new_block, gain)
 WARPGAUGE_FIELDS(RuledOut, slowdown, noisy_cases)
@@ -174,4 +174,4 @@ std::string fleet_json(const FleetComparison& fleet) {
   return to_text(json, 2) + '\n';
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -3,7 +3,7 @@
 
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 TestOutcome outcome_of(const CaseComparison& compared, const Comparison& comparison) {
@@ -74,4 +74,4 @@ std::string fleet_junit(const FleetComparison& fleet) {
   return junit_xml(suites);
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <set>
 
-#include "analyze/compare/overall.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
+#include "compare/overall.hpp"
 #include "render/formats/units.hpp"
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 // Drivers make the best column titles, where they tell the sides apart.
@@ -101,4 +101,4 @@ Document several_document(std::span<const Comparison> comparisons) {
   return document;
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -5,7 +5,7 @@
 #include "render/formats/units.hpp"
 #include "render/views/verdict/view.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 namespace {
 
 std::string evidence(const AreaVerdict& row, const Comparison& comparison) {
@@ -43,4 +43,4 @@ Section sign_off_section(const Comparison& comparison) {
   return section;
 }
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

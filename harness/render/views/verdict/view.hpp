@@ -4,10 +4,10 @@
 #include <span>
 #include <string>
 
-#include "analyze/outcome.hpp"
+#include "compare/fleet/outcome.hpp"
 #include "render/formats/document.hpp"
 
-namespace warpgauge::inline render {
+namespace warpgauge {
 
 // As text, Markdown, HTML, JSON, JUnit or CSV. docs/verdict.md describes the JSON's fields.
 std::string render_verdict(const Outcome& outcome, Format format);
@@ -46,4 +46,4 @@ std::string model_name(const Comparison& model);
 std::string gpu_line(const FleetGpu& gpu);
 std::string missing_host_line(const MissingHost& missing);
 
-}  // namespace warpgauge::inline render
+}  // namespace warpgauge

@@ -1,0 +1,5 @@
+add_executable(plain-benchmark plain_benchmark.cpp)
+set_target_properties(plain-benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(plain-benchmark PRIVATE benchmark::benchmark)
+warpgauge_compile_options(plain-benchmark)
+add_dependencies(warpgauge-command-tests plain-benchmark)

@@ -1,1 +1,0 @@
-warpgauge_layer(analyze PUBLIC warpgauge_report)

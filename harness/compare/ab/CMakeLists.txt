@@ -1,0 +1,1 @@
+warpgauge_layer(ab PUBLIC warpgauge_compare PRIVATE warpgauge_run TEST_LINK warpgauge_fleet warpgauge_history)

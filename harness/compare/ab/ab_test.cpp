@@ -1,0 +1,184 @@
+#include "compare/ab/ab.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "testing/made_up_report.hpp"
+#include "testing/recorded_noise.hpp"
+#include "testing/trial_rate.hpp"
+
+namespace warpgauge {
+namespace {
+
+using ::testing::HasSubstr;
+using testing::rate;
+
+// Each turn takes a simulated second, and is one of the recording's processes.
+struct SimulatedAb {
+  std::function<double(const CaseId&, const AbTurn&)> new_factor;  // 0 stands for a wrong result
+  double budget_seconds = 300;
+  bool of_drivers = false;
+  std::vector<AbTurn> turns;
+
+  std::map<Arm, Report> reports;
+
+  void measure(const AbTurn& turn, Random& random) {
+    turns.push_back(turn);
+    const std::size_t process = random.below(testing::quick_recording().front().process_us.size());
+    for (std::size_t index = 0; index < testing::quick_recording().size(); ++index) {
+      CaseResult& result = reports[turn.arm].cases[index];
+      if (!turn.only.empty() && std::ranges::count(turn.only, result.name) == 0) continue;
+      const double factor = turn.arm == Arm::next && new_factor ? new_factor(*result.id, turn) : 1;
+      result.rounds.push_back(
+          {turn.round, {testing::quick_recording()[index].process_us[process] * factor}});
+      if (factor == 0) result = testing::made_up_failure(result.name, Status::wrong_result, "");
+    }
+  }
+
+  AbResult run(Random& random, const CompareOptions& options = {}) {
+    Report blank = testing::replayed_report({});
+    blank.rounds = 5;
+    for (const testing::NoiseSeries& series : testing::quick_recording()) {
+      blank.cases.push_back(testing::made_up_case(series.name, {}));
+    }
+    reports = {{Arm::base, blank}, {Arm::next, blank}};
+    const auto seconds = [&] { return static_cast<double>(turns.size()); };
+    const auto take_turn = [&](const AbTurn& turn) {
+      if (seconds() + 1 > budget_seconds) return false;
+      measure(turn, random);
+      return true;
+    };
+    return run_ab({.of_drivers = of_drivers,
+                   .seed = random.next(),
+                   .budget_seconds = budget_seconds,
+                   .measure = take_turn,
+                   .report = [&](Arm arm) -> const Report& { return reports[arm]; },
+                   .elapsed_seconds = seconds},
+                  options);
+  }
+};
+
+auto slower_sum(std::uint64_t size, double factor, std::uint64_t from_round = 0,
+                std::uint64_t to_round = 99) {
+  return [=](const CaseId& id, const AbTurn& turn) {
+    const bool in_time = turn.round >= from_round && turn.round <= to_round;
+    return id.op == "sum" && id.variant == "cub" && id.size == size && in_time ? factor : 1;
+  };
+}
+
+constexpr std::uint64_t large = 1U << 26U;
+
+TEST(AbRates, TheSameBuildPasses) {
+  std::size_t processes = 0;
+  const auto trial = [&](Random& random) {
+    SimulatedAb gate;
+    const bool passed = gate.run(random).comparison.exit_code == ExitCode::fine;
+    processes += gate.turns.size();
+    return passed;
+  };
+  const int trials = testing::trial_count(150, 1000);
+  EXPECT_GE(rate("passed", trials, trial), 0.99);
+  fmt::print("processes a trial: {:.1f}\n", static_cast<double>(processes) / trials);
+}
+
+TEST(AbRates, ThreePercentAtOneLargeSizeFails) {
+  // At 2^24 this kernel varies by 1.2% between processes, so 3% takes many rounds.
+  for (const auto& [exponent, least] : {std::pair{26U, 0.98}, {24U, 0.95}}) {
+    const std::uint64_t size = 1U << exponent;
+    const auto trial = [&](Random& random) {
+      return SimulatedAb{slower_sum(size, 1.03)}.run(random).comparison.exit_code ==
+             ExitCode::regression;
+    };
+    EXPECT_GE(rate(fmt::format("failed at 2^{}", exponent), testing::trial_count(100, 1000), trial),
+              least);
+  }
+}
+
+class Ab : public ::testing::Test {
+ protected:
+  Random random{1};
+};
+
+TEST_F(Ab, TheBuildsTakeTurnsAndShareFirstPlace) {
+  SimulatedAb gate;
+  const AbResult result = gate.run(random);
+  for (std::size_t turn = 0; turn < 10; turn += 2)
+    EXPECT_NE(gate.turns[turn].arm, gate.turns[turn + 1].arm);
+  EXPECT_NE(gate.turns[0].arm, gate.turns[2].arm);
+  EXPECT_EQ(result.next.cases.front().rounds.size(), 5U);
+  EXPECT_EQ(result.next.cases.front().rounds.back().round, 4U);
+  EXPECT_TRUE(result.next.complete);
+}
+
+TEST_F(Ab, ASlowdownThatDoesNotRepeatIsNotBlamed) {
+  SimulatedAb gate{slower_sum(large, 1.5, 0, 4)};
+  EXPECT_EQ(gate.run(random).comparison.exit_code, ExitCode::fine);
+  EXPECT_THAT(gate.turns.at(10).only,
+              ::testing::Contains(case_name({"sum", "cub", Type::f32, large})));
+  EXPECT_LT(gate.turns.at(10).only.size(), 84U);
+}
+
+TEST_F(Ab, ASlowdownOfSomeProcessesIsMeasuredUntilItIsShown) {
+  for (const auto& [slow, factor] : {std::pair{2U, 1.4}, {1U, 10.0}, {1U, 3.0}, {3U, 1.1}}) {
+    SimulatedAb gate{[slow = slow, factor = factor](const CaseId& id, const AbTurn& turn) {
+      return slower_sum(large, turn.round % 5 < slow ? factor : 1)(id, turn);
+    }};
+    EXPECT_EQ(gate.run(random).comparison.exit_code, ExitCode::regression) << slow << " " << factor;
+  }
+}
+
+TEST_F(Ab, OneOddProcessIsMeasuredAgainAndPasses) {
+  SimulatedAb gate{
+      [](const CaseId& /*id*/, const AbTurn& turn) { return turn.round == 2 ? 10 : 1; }};
+  EXPECT_EQ(gate.run(random).comparison.exit_code, ExitCode::fine);
+  EXPECT_GE(gate.turns.size(), 30U);
+}
+
+TEST_F(Ab, OnlyDriversHaveEverySuspectSettled) {
+  const auto plain_and_slight = [](const CaseId& id, const AbTurn& turn) {
+    const double slight = turn.round == 5 || turn.round == 6 ? 1 : 1.05;
+    return slower_sum(large, 1.5)(id, turn) * slower_sum(1U << 24U, slight)(id, turn);
+  };
+  for (const bool of_drivers : {false, true}) {
+    SimulatedAb gate{.new_factor = plain_and_slight, .of_drivers = of_drivers};
+    const std::vector<CaseComparison> cases = gate.run(random).comparison.cases;
+    EXPECT_EQ(std::ranges::count(cases, Verdict::slower, &CaseComparison::verdict),
+              of_drivers ? 2 : 1);
+  }
+}
+
+TEST_F(Ab, AWrongResultEndsItAtOnce) {
+  SimulatedAb gate{slower_sum(large, 0, 1)};
+  EXPECT_EQ(gate.run(random).comparison.exit_code, ExitCode::failure);
+  EXPECT_EQ(gate.turns.size(), 4U);
+}
+
+TEST_F(Ab, AWrongResultInTheFreshRoundsCounts) {
+  SimulatedAb gate{[](const CaseId& id, const AbTurn& turn) {
+    return slower_sum(large, turn.round < 5 ? 1.5 : 0)(id, turn);
+  }};
+  EXPECT_EQ(gate.run(random).comparison.exit_code, ExitCode::failure);
+}
+
+TEST_F(Ab, TheBudgetNeverTurnsASlowdownIntoAPass) {
+  for (const double budget : {1, 3, 7, 12, 15}) {
+    SimulatedAb gate{slower_sum(large, 1.5), budget};
+    const Comparison comparison = gate.run(random).comparison;
+    EXPECT_EQ(comparison.exit_code, ExitCode::no_verdict) << budget;
+    EXPECT_THAT(comparison.obstacles.at(Cause::out_of_time), HasSubstr("time budget"));
+    EXPECT_LE(static_cast<double>(gate.turns.size()), budget);
+  }
+}
+
+TEST_F(Ab, AMutedSlowdownIsShownAndNotMeasuredAgain) {
+  SimulatedAb gate{slower_sum(large, 1.5)};
+  const Policy policy{.mutes = {{".", name_filter("."), "known", "2999-01-01"}}};
+  const Comparison comparison = gate.run(random, {policy}).comparison;
+  EXPECT_EQ(comparison.exit_code, ExitCode::fine);
+  EXPECT_EQ(comparison.muted_cases, 1U);
+  EXPECT_EQ(gate.turns.size(), 10U);
+}
+
+}  // namespace
+}  // namespace warpgauge

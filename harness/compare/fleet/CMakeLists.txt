@@ -1,0 +1,1 @@
+warpgauge_layer(fleet PUBLIC warpgauge_health)

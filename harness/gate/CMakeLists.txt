@@ -1,2 +1,0 @@
-warpgauge_layer(gate PUBLIC warpgauge_analyze warpgauge_inspect PRIVATE warpgauge_supervise)
-warpgauge_embed(gate)

@@ -1,8 +1,0 @@
-// The files of this folder, which the build embeds.
-#pragma once
-
-namespace warpgauge::inline gate {
-
-extern const char* const tracer_cpp;
-
-}  // namespace warpgauge::inline gate

@@ -1,0 +1,1 @@
+warpgauge_layer(health PUBLIC warpgauge_compare PRIVATE warpgauge_run)

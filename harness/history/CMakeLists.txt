@@ -1,0 +1,1 @@
+warpgauge_layer(history PUBLIC warpgauge_compare)

@@ -1,1 +1,0 @@
-warpgauge_layer(host PUBLIC warpgauge_measure)

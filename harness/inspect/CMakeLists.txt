@@ -1,1 +1,0 @@
-warpgauge_layer(inspect PUBLIC warpgauge_protocol warpgauge_launch)

@@ -1,1 +1,0 @@
-warpgauge_layer(reference PUBLIC warpgauge_base)

@@ -1,0 +1,1 @@
+warpgauge_layer(run PUBLIC warpgauge_protocol)

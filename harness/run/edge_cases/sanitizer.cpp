@@ -1,0 +1,131 @@
+// Kernels under compute-sanitizer.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/console.hpp"
+#include "base/files.hpp"
+#include "base/input/pattern.hpp"
+#include "base/text.hpp"
+#include "run/edge_cases/checks.hpp"
+#include "run/processes/toolkit.hpp"
+
+namespace warpgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The sanitizer is hundreds of times slower than the GPU.
+constexpr std::uint64_t largest_quick_size = 1U << 20U;
+
+struct ToolRun {
+  std::vector<CaseResult> results;
+  std::string finding;
+};
+
+ToolRun run_tool(const CheckRunner& runner, const std::string& tool,
+                 const std::vector<CaseId>& cases) {
+  const TemporaryFolder folder;
+  std::vector<std::string> launcher{find_sanitizer(),
+                                    "--tool",
+                                    tool,
+                                    "--log-file",
+                                    folder.path() / "%p",
+                                    "--report-api-errors",
+                                    "no",
+                                    "--show-backtrace",
+                                    "no",
+                                    "--print-limit",
+                                    "1"};
+  // Without padding, a read past one buffer can land in the next.
+  if (tool == "memcheck") launcher.insert(launcher.end(), {"--padding", "4096"});
+  ToolRun outcome;
+  std::string trouble;
+  try {
+    outcome.results = runner.run(EdgeCase::sanitizer, cases, launcher);
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::no_verdict) throw;
+    trouble = error.what();
+  }
+  bool has_summary = false;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder.path())) {
+    const std::string log = read_file(file);
+    const std::string first = sanitizer_finding(log);
+    has_summary |= log.find(" SUMMARY: ") != std::string::npos;
+    // What it says of a kernel names a thread or a race. The rest is about the tool, or the
+    // worker's end.
+    if (has_match(R"(by thread \(|[Rr]ace reported|hazard)", first)) {
+      if (outcome.finding.empty()) outcome.finding = first;
+    } else if (!first.empty() &&
+               !has_match("didn't terminate successfully|returned an error", first)) {
+      trouble = first;
+    }
+  }
+  const bool was_cut_short = std::ranges::any_of(outcome.results, is_failure, &CaseResult::status);
+  if (trouble.empty() && !has_summary && !was_cut_short) trouble = "It left no report.";
+  if (outcome.results.empty() || (outcome.finding.empty() && !trouble.empty()))
+    throw SanitizerUnusable(printable("cannot try compute-sanitizer on this machine. " + trouble));
+  return outcome;
+}
+
+// A log does not say which case a finding is from, so cases with one are tried again by halves.
+void find_faults(const CheckRunner& runner, const std::string& tool, std::vector<CaseId> cases,
+                 Faults& faults) {
+  std::erase_if(cases, [&](const CaseId& id) { return faults.contains(kernel_key(id)); });
+  if (cases.empty()) return;
+  auto [results, finding] = run_tool(runner, tool, cases);
+  if (!finding.empty() && cases.size() > 1) {
+    const auto middle = cases.begin() + std::ssize(cases) / 2;
+    find_faults(runner, tool, {cases.begin(), middle}, faults);
+    find_faults(runner, tool, {middle, cases.end()}, faults);
+    return;
+  }
+  for (CaseResult& result : results) {
+    // Any other failure shows again when the case is measured.
+    if (result.status == Status::timeout)
+      warn(fmt::format("{} did not finish {}.", tool, result.name));
+    if (finding.empty()) continue;
+    if (result.status != Status::crashed) result.status = Status::wrong_result;
+    result.reason = fmt::format("{}, at a size of {}: {}", tool, result.id->size, finding);
+    faults.emplace(kernel_key(*result.id), result);
+  }
+}
+
+}  // namespace
+
+fs::path find_sanitizer() {
+  if (const auto program = find_tool("compute-sanitizer")) return *program;
+  throw InputError("--sanitize: compute-sanitizer is not on PATH. It comes with the CUDA toolkit.");
+}
+
+std::string sanitizer_finding(const std::string& log) {
+  std::vector<std::string> lines;
+  for (const std::string& line : split(log, '\n')) {
+    const std::string text(trim(line.substr(std::min(line.find_first_not_of('='), line.size()))));
+    if (text.empty() && !lines.empty()) break;
+    const bool is_frame =
+        text == "COMPUTE-SANITIZER" || text.find(" SUMMARY: ") != std::string::npos;
+    if (!text.empty() && !is_frame) lines.push_back(text);
+  }
+  return join(lines, " ") + (lines.empty() ? "" : ".");
+}
+
+std::string sanitize_case(const CheckRunner& runner, const std::string& tool, const CaseId& id) {
+  return run_tool(runner, tool, {id}).finding;
+}
+
+void try_sanitizer(const CheckRunner& runner, const Kernels& kernels, Faults& faults) {
+  inform(fmt::format("Running {} under compute-sanitizer.", count_of(kernels.size(), "kernel")));
+  std::vector<CaseId> cases;
+  for (const auto& [key, own] : kernels) {
+    const std::uint64_t most =
+        std::max(largest_quick_size, std::ranges::min(own, {}, &CaseId::size).size);
+    for (CaseId id : own) {
+      id.cache = Cache::cold;
+      if (id.size <= most && std::ranges::count(cases, id) == 0) cases.push_back(id);
+    }
+  }
+  for (const char* tool : {"memcheck", "racecheck"}) find_faults(runner, tool, cases, faults);
+}
+
+}  // namespace warpgauge

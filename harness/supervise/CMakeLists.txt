@@ -1,1 +1,0 @@
-warpgauge_layer(supervise PUBLIC warpgauge_protocol)

@@ -1,0 +1,308 @@
+#include "tryout/experiments/examine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "base/input/pattern.hpp"
+#include "base/mapped.hpp"
+#include "base/text.hpp"
+#include "run/processes/toolkit.hpp"
+#include "tryout/experiments/experiments.hpp"
+
+namespace warpgauge {
+namespace {
+
+using Style = LaunchStyle::Kind;
+
+// A launch error is the harness's own, since it made the launch.
+bool went_wrong(const CaseResult& result) {
+  return is_failure(result.status) && result.status != Status::launch_error;
+}
+
+// The first fault that the sanitizer finds. Its warnings, and its own troubles, become notes.
+std::string sanitize(const CheckRunner& runner, const CaseId& id, KernelAnswer& answer,
+                     bool races_only = false) {
+  if (!find_tool("compute-sanitizer") || id.size > 16 * largest_trial_size) return "";
+  for (const std::string tool : {"memcheck", "racecheck"}) {
+    if (tool == "racecheck" ? !answer.kernel.behaviour.uses_shared : races_only) continue;
+    std::string finding;
+    try {
+      finding = sanitize_case(runner, tool, id);
+    } catch (const SanitizerUnusable& error) {
+      const std::string note = capitalized(error.what());
+      if (std::ranges::count(answer.notes, note) == 0) answer.notes.push_back(note);
+      return "";
+    }
+    if (has_match("^(Invalid |Error: Race )", finding)) return "compute-sanitizer: " + finding;
+    if (!finding.empty()) answer.notes.push_back("compute-sanitizer: " + finding);
+  }
+  return "";
+}
+
+class Examiner {
+ public:
+  Examiner(const CheckRunner& runner, const DeviceLimits& limits, KernelAnswer& answer)
+      : runner_(runner), answer_(answer), experiments_(runner, limits, kernel_, binding_) {}
+
+  Examined examine() && {
+    style_ = experiments_.find_style();
+    if (!own_launch_works()) return std::move(examined_);
+    if (!style_) {
+      give_up();
+    } else if (needs_no_single_block() && needs_no_single_warp() && takes_every_size() &&
+               passes_the_sanitizer() && takes_special_values()) {
+      approve();
+    }
+    return std::move(examined_);
+  }
+
+ private:
+  // Nothing where it is unknown what the program's launch should give.
+  [[nodiscard]] std::optional<CaseId> own_case() const {
+    if (!binding_.own_launch) return std::nullopt;
+    const auto [size, grid, block, shared_bytes, room] = *binding_.own_launch;
+    const std::uint64_t meant =
+        style_ && style_->kind == Style::fixed_size ? style_->fixed_size : size;
+    if (meant == 0 || meant > 1U << 28U || meant / (grid * block) > largest_trial_size)
+      return std::nullopt;
+    return CaseId{binding_.operation, binding_.variant, binding_.type, meant, block, grid};
+  }
+
+  bool own_launch_works() {
+    const std::optional<CaseId> own = own_case();
+    if (!own) return true;
+    const CaseResult result = experiments_.results_of({*own})[0];
+    if (passed(result) && !style_) {
+      own_only_ = own;
+      style_ = {Style::fixed_size, own->block, 1, own->size, own->grid > 1};
+    }
+    if (!went_wrong(result) || (!style_ && !answer_.guess.doubt.empty())) return true;
+    const std::string launch = fmt::format("as the program launches it, with {} and <<<{}, {}>>>",
+                                           count_of(own->size, "element"), own->grid, own->block);
+    if (binding_.leaves == Leaves::first_element && own->grid > 1 && !races(*own)) {
+      answer_.judgement = Judgement::undecided;
+      answer_.finding = fmt::format(
+          "{}{}, the total is not in the first element. That is wrong unless the host adds more.",
+          style_ ? "It is right as one block. But " : "Launched ", launch);
+      answer_.causes = answer_.guess.suspicions;
+      return false;
+    }
+    blame(result, launch);
+    if (own->grid > 1 && !kernel_.behaviour.uses_block)
+      answer_.causes.emplace_back("It never reads blockIdx, so every block does the same work.");
+    if (!style_ && kernel_.behaviour.has_barrier && !std::has_single_bit(own->block))
+      answer_.causes.emplace_back(
+          "A sum that halves the block needs its size to be a power of two.");
+    if (style_ && style_->kind == Style::spread && style_->items <= 2 &&
+        own->grid * own->block * style_->items < own->size) {
+      answer_.causes.push_back(
+          fmt::format("That grid covers only {}. Round the number of blocks up.",
+                      count_of(own->grid * own->block * style_->items, "element")));
+    }
+    return false;
+  }
+
+  bool races(const CaseId& id) { return !sanitize(runner_, id, answer_, true).empty(); }
+
+  void blame(const CaseResult& failed, const std::string& finding) {
+    condemn(runner_, failed, answer_);
+    answer_.finding = finding;
+    examined_.proof = failed;
+  }
+
+  // No launch has worked.
+  void give_up() {
+    const LaunchStyle plain = kernel_.behaviour.uses_block
+                                  ? LaunchStyle{Style::spread, blocks_.at(0)}
+                                  : LaunchStyle{Style::one_tile, blocks_.at(0), 1, 0, false};
+    const CaseResult result = experiments_.results_of({experiments_.easy_case(plain)})[0];
+    std::string doubt = answer_.guess.doubt;
+    if (!went_wrong(result)) doubt = result.reason;
+    if (doubt.empty() && !has_count(binding_))
+      doubt = "It has no count, so its size may be one that was not tried. Give it with --sizes.";
+    if (doubt.empty() && answer_.guess.suspicions.empty() && !experiments_.was_given("blocks") &&
+        !had_its_chance(result))
+      doubt =
+          "If it needs another launch, give --blocks, and --items for the elements that a thread "
+          "takes.";
+    if (doubt.empty()) return blame(result, "at every size and block that was tried");
+    answer_.judgement = Judgement::undecided;
+    answer_.finding = fmt::format("No launch that was tried gave the right result for {}. {}",
+                                  binding_.operation, doubt);
+    answer_.causes = answer_.guess.suspicions;
+  }
+
+  // Whether the blocks that were tried include any that the code can be written for.
+  bool had_its_chance(const CaseResult& result) {
+    if (!kernel_.behaviour.uses_shared)
+      return kernel_.behaviour.uses_block && binding_.leaves != Leaves::first_element;
+    return binding_.has_dynamic_shared || shared_room(kernel_, binding_) != 0 || races(*result.id);
+  }
+
+  // A kernel that reads blockIdx is written for several blocks, unless its program says otherwise.
+  bool needs_no_single_block() {
+    const bool meant_as_one =
+        options_.sweep.grids == Sizes{1} || (binding_.own_launch && binding_.own_launch->grid == 1);
+    if (!kernel_.behaviour.uses_block || style_->has_many_blocks || meant_as_one) return true;
+    const CaseResult result = experiments_.results_of(
+        {experiments_.easy_case({Style::spread, style_->block, style_->items})})[0];
+    const bool has_one_place = binding_.leaves == Leaves::first_element ||
+                               (binding_.leaves == Leaves::output && binding_.operation != "add" &&
+                                !kernel_.parameters[binding_.result_argument].access.atomic);
+    if (!has_one_place && went_wrong(result)) {
+      blame(result, fmt::format("at {}, although it is right as one block",
+                                count_of(result.id->size, "element")));
+      return false;
+    }
+    answer_.judgement = Judgement::undecided;
+    answer_.finding =
+        "It is right as one block, and not as several. If it is meant for one, add --grids 1.";
+    answer_.causes = answer_.guess.suspicions;
+    return false;
+  }
+
+  // One warp runs nearly in step, which hides a missing barrier.
+  bool needs_no_single_warp() {
+    if (style_->block > 32 || blocks_[0] <= 32) return true;
+    LaunchStyle wider = *style_;
+    wider.block = blocks_[0];
+    const CaseResult result = experiments_.results_of({experiments_.easy_case(wider)})[0];
+    const bool lacks_barrier =
+        shared_room(kernel_, binding_) != 0 && !kernel_.behaviour.has_barrier;
+    if (!went_wrong(result) || !(lacks_barrier || races(*result.id))) return true;
+    blame(result, "with blocks of more than one warp");
+    return false;
+  }
+
+  bool takes_every_size() {
+    claims_every_size_ = has_count(binding_) && style_->takes_any_size() && !own_only_;
+    if (!claims_every_size_) return true;
+    examined_.proven_block = style_->block;
+    const std::uint64_t tile = style_->block * style_->items;
+    std::set<std::uint64_t> sizes{1,        2,           3, 31, 33, tile, tile + 1, 2 * tile - 1,
+                                  2 * tile, 7 * tile + 5};
+    for (const std::uint64_t size : options_.sweep.sizes) {
+      if (size <= largest_trial_size) sizes.insert(size);
+    }
+    // One failure is enough, and each can cost a worker.
+    for (const Sizes& batch : {Sizes{1}, Sizes(sizes.begin(), sizes.end())}) {
+      const auto results = experiments_.results_of(
+          mapped(batch, [&](std::uint64_t size) { return style_->case_at(binding_, size); }));
+      const auto failed = std::ranges::find_if(results, went_wrong);
+      if (failed == results.end()) continue;
+      blame(*failed,
+            fmt::format("from {} on, with blocks of {}, although it is right at {}",
+                        count_of(failed->id->size, "element"), style_->block, style_->easy_size()));
+      return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] CaseId awkward_case() const {
+    if (own_only_) return *own_only_;
+    return style_->case_at(binding_, style_->easy_size() - (claims_every_size_ ? 3 : 0));
+  }
+
+  bool passes_the_sanitizer() {
+    if (!find_tool("compute-sanitizer"))
+      answer_.notes.emplace_back(
+          "compute-sanitizer is not installed, so races and stray reads may be unseen.");
+    const CaseId id = awkward_case();
+    const std::string finding = sanitize(runner_, id, answer_);
+    if (finding.empty()) return true;
+    answer_.judgement = Judgement::wrong;
+    answer_.finding = fmt::format("at {}, with blocks of {}, although its result can be right",
+                                  count_of(id.size, "element"), id.block);
+    answer_.causes = answer_.guess.suspicions;
+    answer_.causes.insert(answer_.causes.begin(), finding);
+    examined_.proof = {case_name(id), id, Status::wrong_result, finding};
+    return false;
+  }
+
+  bool takes_special_values() {
+    using enum EdgeCase;
+    for (const EdgeCase edge_case :
+         {unaligned, nan, infinities, subnormals, large_values, large_count}) {
+      CaseId id = awkward_case();
+      if (is_integer(binding_.type) && edge_case >= nan && edge_case <= subnormals) continue;
+      if (edge_case == large_count) {
+        if (!options_.edge_cases || !claims_every_size_ || !style_->has_many_blocks) continue;
+        id.size = (1ULL << 31U) + 1027;
+      }
+      const CaseResult result = runner_.run(edge_case, {id})[0];
+      if (!went_wrong(result)) continue;
+      if (options_.edge_cases) {
+        blame(result, fmt::format("with {}", name_of(edge_case)));
+        return false;
+      }
+      answer_.notes.push_back(
+          fmt::format("It cannot take {}: {}", name_of(edge_case), result.reason));
+    }
+    return true;
+  }
+
+  void approve() {
+    answer_.judgement = Judgement::right;
+    if (own_only_) {
+      answer_.finding = fmt::format("as the program launches it, with {}; no other launch worked",
+                                    count_of(own_only_->size, "element"));
+      examined_.to_time = {*own_only_};
+      return;
+    }
+    std::vector<LaunchStyle> good = experiments_.working(mapped(blocks_, [&](std::uint64_t block) {
+      LaunchStyle style = *style_;
+      style.block = block;
+      return style;
+    }));
+    answer_.guess.assumptions.push_back(style_->description());
+    std::ranges::sort(good, {}, &LaunchStyle::block);
+    examined_.blocks = mapped(good, &LaunchStyle::block);
+    examined_.limits_block = good.size() < blocks_.size() || shared_room(kernel_, binding_) != 0 ||
+                             !kernel_.behaviour.uses_thread;
+    answer_.finding = claims_every_size_ ? "at every size that was tried"
+                      : style_->kind == Style::fixed_size
+                          ? fmt::format("at its one size, {}", style_->fixed_size)
+                      : style_->kind == Style::one_tile ? "for as many elements as one block takes"
+                                                        : "at sizes that fill its blocks";
+    if (kernel_.behaviour.uses_block && !style_->has_many_blocks) {
+      answer_.finding += ", but only as one block";
+      answer_.notes.insert(answer_.notes.begin(), answer_.guess.suspicions.begin(),
+                           answer_.guess.suspicions.end());
+    }
+    for (const LaunchStyle& style : good) experiments_.add_cases_to_time(style, examined_.to_time);
+  }
+
+  const CheckRunner& runner_;
+  KernelAnswer& answer_;
+  const RunOptions& options_ = runner_.options;
+  const FoundKernel& kernel_ = answer_.kernel;
+  const Binding& binding_ = *answer_.guess.binding;
+  Experiments experiments_;
+  const Sizes& blocks_ = experiments_.blocks();
+  std::optional<LaunchStyle> style_;
+  std::optional<CaseId> own_only_;  // the program's launch, if nothing else works
+  bool claims_every_size_ = false;
+  Examined examined_;
+};
+
+}  // namespace
+
+void condemn(const CheckRunner& runner, const CaseResult& failed, KernelAnswer& answer) {
+  answer.judgement = Judgement::wrong;
+  answer.finding = fmt::format("at {}, with blocks of {}", count_of(failed.id->size, "element"),
+                               failed.id->block);
+  answer.causes = {failed.reason};
+  const std::string finding =
+      failed.status == Status::timeout ? "" : sanitize(runner, *failed.id, answer);
+  if (!finding.empty()) answer.causes.push_back(finding);
+  answer.causes.insert(answer.causes.end(), answer.guess.suspicions.begin(),
+                       answer.guess.suspicions.end());
+}
+
+Examined examine(const CheckRunner& runner, const DeviceLimits& limits, KernelAnswer& answer) {
+  return Examiner(runner, limits, answer).examine();
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,34 @@
+// What went wrong in the host code of a user's program.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "tryout/program/trace.hpp"
+#include "tryout/source/guess.hpp"
+
+namespace warpgauge {
+
+struct TracedProgram {
+  std::vector<TracedCall> calls;
+  DeviceLimits limits;
+  std::optional<Binary> binary;
+  // "my.cu:12", or empty.
+  std::function<std::string(const TracedCall&)> line_of = [](const TracedCall& /*call*/) {
+    return std::string();
+  };
+};
+
+struct HostFindings {
+  std::string fault;  // the first; the rest may follow from it
+  std::vector<std::string> warnings;
+  std::map<std::string, std::uint64_t> launches;  // by symbol
+  // By symbol: a kernel's first launch, where that is legal and has one dimension.
+  std::map<std::string, OwnLaunch> own_launches;
+};
+
+// There is a guess for each kernel.
+HostFindings find_host_faults(const TracedProgram& program, const std::vector<FoundKernel>& kernels,
+                              const std::vector<Guess>& guesses);
+
+}  // namespace warpgauge

@@ -1,0 +1,28 @@
+// What a plain kernel is meant to compute, and what each of its parameters is for.
+#pragma once
+
+#include "protocol/binding.hpp"
+#include "tryout/source/found_kernel.hpp"
+
+namespace warpgauge {
+
+// What --op can name.
+inline const std::vector<std::string> plain_operations{"add", "sum", "dot", "dot3"};
+
+struct Guess {
+  std::optional<Binding> binding;
+  // Why there is no binding; or why a kernel that is never right may just be misunderstood. Empty
+  // if the guess is sure.
+  std::string doubt;
+  std::vector<std::string> assumptions;
+  // Faults that the code suggests. They explain a wrong result, and prove none.
+  std::vector<std::string> suspicions;
+};
+
+// `operation` is the user's word for it, or empty.
+Guess guess_binding(const FoundKernel& kernel, const std::string& operation);
+
+// Whether its name holds a word such as "add" or "reduce".
+bool is_named_for_an_operation(const FoundKernel& kernel);
+
+}  // namespace warpgauge

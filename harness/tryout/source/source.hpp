@@ -1,0 +1,26 @@
+// What only the source of a CUDA file tells: names, templates, and whether it is a program.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warpgauge {
+
+struct Declaration {
+  std::string name;
+  std::vector<std::string> parameters;  // as written: "const float* a"
+  std::vector<std::string> template_parameters;
+};
+
+struct SourceFile {
+  std::vector<Declaration> kernels;  // that are defined in it
+  bool has_main = false;
+  bool reads_input = false;
+};
+
+SourceFile read_source(const std::string& text);
+
+// At the commas outside any brackets.
+std::vector<std::string> split_list(std::string_view text);
+
+}  // namespace warpgauge

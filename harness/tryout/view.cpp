@@ -1,0 +1,141 @@
+#include "tryout/view.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "launch/occupancy.hpp"
+#include "render/formats/document.hpp"
+#include "render/formats/table.hpp"
+#include "render/formats/units.hpp"
+#include "render/views/report/view.hpp"
+#include "report/summary.hpp"
+
+namespace warpgauge {
+namespace {
+
+std::string list(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text += paragraph(item, "  - ", "    ");
+  return text;
+}
+
+// At the largest size that it has a time for.
+std::string speed_of(const KernelAnswer& each, const Summary& summary) {
+  const CaseView* best = nullptr;
+  for (const SummaryRow& row : summary.rows) {
+    const auto found = row.best.find(each.guess.binding->variant);
+    if (found != row.best.end() && (best == nullptr || row.size > best->result->id->size))
+      best = &found->second;
+  }
+  if (best == nullptr) return "";
+  const std::optional<double> ratio = best->figures->speedup_over_cub;
+  return fmt::format(
+      "Its best block is {}. At {} elements that takes {}{}.", best->result->id->block,
+      format_size(best->result->id->size), format_time(best->figures->median_us),
+      !ratio ? "" : fmt::format(", {} times as long as CUB", format_figure(1 / *ratio)));
+}
+
+std::string verdict_of(const KernelAnswer& each, const std::optional<Summary>& summary) {
+  const std::string& name = each.kernel.name;
+  switch (each.judgement) {
+    case Judgement::right:
+      return paragraph(fmt::format("The kernel {} is right {}. {}", name, each.finding,
+                                   speed_of(each, summary.value())));
+    case Judgement::wrong:
+      return paragraph(fmt::format("The kernel {} is wrong {}.", name, each.finding)) +
+             list(each.causes);
+    case Judgement::undecided:
+      return paragraph(fmt::format("Cannot tell whether {} is right. {}", name, each.finding)) +
+             list(each.causes);
+    case Judgement::not_run:
+      break;
+  }
+  return paragraph(fmt::format("The kernel {} was not tried. {}", name, each.guess.doubt));
+}
+
+std::vector<std::string> references_of(const FoundKernel& kernel) {
+  std::vector<std::string> notes;
+  for (const Parameter& each : kernel.parameters) {
+    if (each.kind != Parameter::Kind::reference) continue;
+    notes.push_back(
+        fmt::format("{} is a reference, so the kernel gets an address. That of a variable in host "
+                    "code makes it crash.{}",
+                    capitalized(each.name), each.access.changes() ? "" : " Pass it by value."));
+  }
+  return notes;
+}
+
+std::string resources_of(const FoundKernel& kernel, const DeviceLimits& limits) {
+  const std::uint64_t bound =
+      kernel.entry.launch_bound == 0 ? UINT64_MAX : kernel.entry.launch_bound;
+  const std::vector<Violation> broken = judge_launch(limits, kernel.launch({}, {1})).violations;
+  std::string text = paragraph(fmt::format(
+      "{}: {} a thread, {} of shared memory{}. {}", kernel.name,
+      count_of(kernel.registers, "register"), format_bytes(kernel.static_shared_bytes),
+      kernel.entry.has_dynamic_shared ? " and a dynamic array" : "",
+      broken.empty() ? fmt::format("Blocks of up to {} threads are legal.",
+                                   std::min(bound, largest_block(limits, kernel.registers)))
+                     : "No launch is legal: " + broken[0].message));
+  Table table{{{"block"}}, {{"occupancy"}}};
+  for (std::uint64_t block = 32; block <= 1024; block *= 2) {
+    const std::optional<Occupancy> occupancy =
+        judge_launch(limits, kernel.launch({}, {block})).occupancy;
+    table.columns.push_back({std::to_string(block), Align::right});
+    table.rows[0].push_back(occupancy ? fmt::format("{:.0f}%", 100 * occupancy->fraction)
+                                      : "illegal");
+  }
+  return text + text_table(table, "  ");
+}
+
+std::string text_without_gpu(const Answer& answer) {
+  std::string text = paragraph(fmt::format(
+      "{} compiles. Nothing ran, since there is no usable GPU. {}", answer.file, answer.no_gpu));
+  text += fmt::format("\nFor compute capability {}; --cc chooses another.\n",
+                      capability_name(answer.limits.capability));
+  for (const KernelAnswer& each : answer.kernels) {
+    text += '\n' + resources_of(each.kernel, answer.limits) + list(references_of(each.kernel));
+    text += each.guess.binding
+                ? "  With a GPU it would be tried on these assumptions:\n" +
+                      list(each.guess.assumptions)
+                : paragraph("It would not be tried. " + each.guess.doubt, "  ", "  ");
+  }
+  return text + (answer.warnings.empty() ? "" : "\nWarnings\n" + list(answer.warnings));
+}
+
+}  // namespace
+
+std::string answer_text(const Answer& answer) {
+  if (!answer.no_gpu.empty()) return text_without_gpu(answer);
+  std::optional<Summary> summary;
+  if (answer.report) summary = summarize(*answer.report);
+  std::string text = answer.program_fault.empty()
+                         ? ""
+                         : paragraph("The program is wrong. " + answer.program_fault);
+  for (const Judgement judgement :
+       {Judgement::wrong, Judgement::undecided, Judgement::right, Judgement::not_run}) {
+    for (const KernelAnswer& each : answer.kernels) {
+      if (each.judgement == judgement) text += verdict_of(each, summary);
+    }
+  }
+  if (answer.program_ran && answer.program_fault.empty())
+    text += "No CUDA call of the program failed.\n";
+  std::vector<std::string> warnings = answer.warnings;
+  for (const KernelAnswer& each : answer.kernels) {
+    std::vector<std::string> notes =
+        answer.program_ran ? std::vector<std::string>() : references_of(each.kernel);
+    notes.insert(notes.end(), each.notes.begin(), each.notes.end());
+    for (const std::string& note : notes) warnings.push_back(each.kernel.name + ": " + note);
+  }
+  if (!warnings.empty()) text += "\nWarnings\n" + list(warnings);
+  for (const KernelAnswer& each : answer.kernels) {
+    if (each.guess.binding)
+      text += '\n' + paragraph("Assumed of " + each.kernel.name) + list(each.guess.assumptions);
+  }
+  if (!summary || summary->rows.empty()) return text;
+  for (const Section& section : best_variant_tables(*summary, Format::text, /*brief=*/true)) {
+    if (!section.table.rows.empty()) text += '\n' + text_table(section.table);
+  }
+  return text;
+}
+
+}  // namespace warpgauge

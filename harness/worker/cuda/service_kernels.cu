@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <cub/version.cuh>
+
+#include "warpgauge/cuda.cuh"
+#include "worker/cuda/service_kernels.hpp"
+#include "worker/reference/inputs.hpp"
+
+namespace warpgauge {
+namespace {
+
+using Counter = unsigned long long;  // the type that CUDA's 64-bit atomics take
+
+constexpr unsigned block_threads = 256;
+
+// A row of blocks for each copy.
+dim3 grid_for(const Queue& queue, std::uint64_t count, std::uint64_t copies = 1) {
+  const std::uint64_t threads =
+      std::clamp<std::uint64_t>(count, 1, 4 * queue.resident_threads / copies);
+  return to_cuda({ceil_div(threads, block_threads), copies});
+}
+
+template <typename Word>
+__device__ Word* words_of(const BufferRegion& region) {
+  return reinterpret_cast<Word*>(region.data + blockIdx.y * region.stride_bytes);
+}
+
+// A trace tells the kernels of this namespace from those that are timed.
+namespace warpgauge_service {
+
+template <typename Word>
+__global__ void fill(BufferRegion region) {
+  for (std::uint64_t i = thread_index(); i < region.count; i += thread_count()) {
+    words_of<Word>(region)[i] = static_cast<Word>(element_bits(region.content, i));
+  }
+}
+
+template <typename Word>
+__global__ void restore(Word* to, const Word* from, std::uint64_t count) {
+  for (std::uint64_t i = thread_index(); i < count; i += thread_count()) to[i] = from[i];
+}
+
+template <typename Word>
+__global__ void find_difference(BufferRegion region, Counter* first) {
+  const Word* const words = words_of<Word>(region);
+  std::uint64_t found = UINT64_MAX;
+#pragma unroll 4
+  for (std::uint64_t i = thread_index(); i < region.count; i += thread_count()) {
+    if (words[i] != static_cast<Word>(element_bits(region.content, i)) && i < found) found = i;
+  }
+  if (found != UINT64_MAX) atomicMin(first, Counter{found});
+}
+
+template <typename Word>
+__global__ void add_hash(BufferRegion region, Counter* hash) {
+  const Word* const words = words_of<Word>(region);
+  std::uint64_t sum = 0;
+#pragma unroll 4
+  for (std::uint64_t i = thread_index(); i < region.count; i += thread_count())
+    sum += element_hash(words[i], i);
+  for (int step = warpSize / 2; step > 0; step /= 2)
+    sum += __shfl_down_sync(0xffffffffU, sum, step);
+  if (threadIdx.x % warpSize == 0) atomicAdd(hash, Counter{sum});
+}
+
+constexpr unsigned usual_shared_bytes = 48 * 1024;
+
+__global__ void fill_shared(std::uint32_t word) {
+  __shared__ volatile std::uint32_t words[usual_shared_bytes / 4];  // NOLINT(*-avoid-c-arrays)
+  for (unsigned i = threadIdx.x; i < usual_shared_bytes / 4; i += blockDim.x) words[i] = word;
+}
+
+__global__ void evict(uint4* words, std::uint64_t count, unsigned absent) {
+  unsigned seen = 0;
+#pragma unroll 4
+  for (std::uint64_t i = thread_index(); i < count; i += thread_count()) {
+    const uint4 word = __ldcg(words + i);
+    seen |= word.x | word.y | word.z | word.w;
+  }
+  // Never true, which the compiler cannot know: it has to keep the loads.
+  if (seen == absent) words[0].x = seen;
+}
+
+__device__ std::uint64_t now_ns() {
+  std::uint64_t time_ns = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time_ns));
+  return time_ns;
+}
+
+__global__ void blocker(volatile BlockerState* state, std::uint32_t number,
+                        std::uint64_t patience_ns) {
+  const std::uint64_t start_ns = now_ns();
+  while (state->opened != number) {
+    if (now_ns() - start_ns < patience_ns) continue;
+    state->timed_out = 1;
+    return;
+  }
+}
+
+__global__ void mark() {}
+__global__ void opening_mark() {}
+
+}  // namespace warpgauge_service
+using namespace warpgauge_service;
+
+__global__ void spin(std::int64_t cycles) {
+  const std::int64_t start = clock64();
+  while (clock64() - start < cycles) {
+  }
+}
+
+__global__ void empty() {}
+
+__global__ void cluster_probe() {}
+
+}  // namespace
+
+void queue_fill(const Queue& queue, const BufferRegion& region) {
+  const dim3 grid = grid_for(queue, region.count, region.copies);
+  with_word(region.content.type, [&]<typename Word>(Word) {
+    fill<Word><<<grid, block_threads, 0, queue.stream>>>(region);
+  });
+}
+
+void queue_shared_poison(const Queue& queue) {
+  const auto grid = static_cast<unsigned>(ceil_div(queue.resident_threads, 512));
+  fill_shared<<<grid, 512, 0, queue.stream>>>(static_cast<std::uint32_t>(poison(Type::f32, 0).key));
+}
+
+void queue_restore(const Queue& queue, const BufferRegion& to, const void* from) {
+  with_word(to.content.type, [&]<typename Word>(Word) {
+    restore<<<grid_for(queue, to.count), block_threads, 0, queue.stream>>>(
+        reinterpret_cast<Word*>(to.data), static_cast<const Word*>(from), to.count);
+  });
+}
+
+void queue_find_difference(const Queue& queue, const BufferRegion& region, std::uint64_t* first) {
+  const dim3 grid = grid_for(queue, region.count, region.copies);
+  with_word(region.content.type, [&]<typename Word>(Word) {
+    find_difference<Word>
+        <<<grid, block_threads, 0, queue.stream>>>(region, reinterpret_cast<Counter*>(first));
+  });
+}
+
+void queue_hash(const Queue& queue, const BufferRegion& region, std::uint64_t* hash) {
+  const dim3 grid = grid_for(queue, region.count, region.copies);
+  with_word(region.content.type, [&]<typename Word>(Word) {
+    add_hash<Word>
+        <<<grid, block_threads, 0, queue.stream>>>(region, reinterpret_cast<Counter*>(hash));
+  });
+}
+
+void queue_eviction(const Queue& queue, void* buffer, std::uint64_t size_bytes) {
+  // The buffer holds random f32 inputs, whose exponent bits are never 0 beside a set low bit.
+  constexpr unsigned absent = 1;
+  const auto grid = static_cast<unsigned>(ceil_div(queue.resident_threads, 512));
+  evict<<<grid, 512, 0, queue.stream>>>(static_cast<uint4*>(buffer), size_bytes / sizeof(uint4),
+                                        absent);
+}
+
+void queue_blocker(const Queue& queue, BlockerState* state, std::uint32_t number,
+                   std::uint64_t patience_ns) {
+  blocker<<<1, 1, 0, queue.stream>>>(state, number, patience_ns);
+}
+
+void queue_opening_mark(const Queue& queue) { opening_mark<<<1, 1, 0, queue.stream>>>(); }
+void queue_mark(const Queue& queue) { mark<<<1, 1, 0, queue.stream>>>(); }
+
+Role role_of(std::string_view symbol) {
+  if (symbol.find("17warpgauge_service") == std::string_view::npos) return Role::work;
+  return symbol.find("12opening_mark") == std::string_view::npos ? Role::service : Role::opening;
+}
+
+void queue_spin(const Queue& queue, std::int64_t cycles) {
+  spin<<<1, 1, 0, queue.stream>>>(cycles);
+}
+
+void queue_empty_kernel(const Queue& queue) { empty<<<1, 32, 0, queue.stream>>>(); }
+
+std::uint64_t largest_cluster_blocks() {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, cluster_probe));
+  if (attributes.ptxVersion < 90) return 0;
+
+  const cudaLaunchConfig_t config{.gridDim = 16, .blockDim = block_threads};
+  int blocks = 0;
+  if (cudaFuncSetAttribute(cluster_probe, cudaFuncAttributeNonPortableClusterSizeAllowed, 1) !=
+          cudaSuccess ||
+      cudaOccupancyMaxPotentialClusterSize(&blocks, cluster_probe, &config) != cudaSuccess) {
+    cudaGetLastError();
+    return 0;
+  }
+  return static_cast<std::uint64_t>(blocks);
+}
+
+std::string cub_version() {
+  return std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION) + "." +
+         std::to_string(CUB_SUBMINOR_VERSION);
+}
+
+}  // namespace warpgauge

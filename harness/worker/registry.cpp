@@ -1,0 +1,148 @@
+#include "worker/registry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "common/variants.hpp"
+
+namespace warpgauge {
+namespace {
+
+// A name is one part of a case name and one entry of a list.
+void require_plain_name(const std::string& name) {
+  constexpr std::string_view allowed =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+  if (name.empty() || name == "all" || name.find_first_not_of(allowed) != std::string::npos) {
+    throw InputError(
+        fmt::format("'{}' cannot name an operation, a variant or an axis. Use letters, digits, "
+                    "'_', '-' and '.', and "
+                    "not the word 'all'.",
+                    printable(name)));
+  }
+}
+
+void require_complete(const Operation& operation) {
+  require_plain_name(operation.name);
+  const auto require = [&](bool holds, std::string_view need) {
+    if (!holds) throw InputError(fmt::format("the operation {} needs {}.", operation.name, need));
+  };
+  require(operation.extra || &find_operation(operation.name) == &operation,
+          "a name that is not taken");
+  require(operation.roundings >= 0, "`roundings` of 0 or more");
+  if (!operation.buffers.empty() || operation.reference != nullptr) {
+    require(operation.reference != nullptr, "a `reference` function");
+    require(operation.buffers.size() <= general::max_buffers &&
+                operation.axes.size() <= general::max_axes,
+            "at most 8 buffers and 4 axes");
+    require(std::ranges::any_of(
+                operation.buffers,
+                [](const general::Buffer& each) { return each.role != general::Role::input; }),
+            "a buffer that is an output");
+    std::set<std::string> names{"n", "block", "grid", "items"};
+    for (const general::Axis& axis : operation.axes) {
+      require_plain_name(axis.name);
+      require(!axis.values.empty() && names.insert(axis.name).second,
+              "values for each axis, and names for them other than n, block, grid and items");
+    }
+    names.clear();
+    for (const general::Buffer& buffer : operation.buffers)
+      require(names.insert(buffer.name).second, "a name for each buffer that no other has");
+    return;
+  }
+  require(operation.axes.empty() && operation.scalars.empty(),
+          "`buffers`, to have axes or scalars");
+  require(operation.inputs >= 1 && operation.inputs <= static_cast<int>(max_inputs),
+          "from 1 to 4 inputs");
+  require(operation.term != nullptr, "a `term` function");
+  require(operation.form != Form::fold || operation.combine != nullptr, "a `combine` function");
+  require(operation.factors >= 1, "`factors` of 1 or more");
+}
+
+bool is_variant(const Variant& variant, const std::string& operation, const std::string& name) {
+  return variant.operation == operation && variant.name == name;
+}
+
+// A user's file may hold a name that was built in after it was written.
+bool gives_way(const Variant& variant) {
+  if (!variant.extra) return false;
+  return std::ranges::count(registered_operations(), variant.operation, &Operation::name) > 1 ||
+         std::ranges::any_of(registered_kernels(), [&](const Kernel& other) {
+           return !other.variant.extra &&
+                  is_variant(other.variant, variant.operation, variant.name);
+         });
+}
+
+CatalogEntry entry_of(const Kernel& kernel) {
+  const Operation& operation = find_operation(kernel.variant.operation);
+  CatalogEntry entry{
+      .backend = kernel.backend, .variant = kernel.variant, .built_in = kernel.built_in};
+  entry.place = kernel.built_in
+                    ? std::ranges::find(lesson_order, kernel.variant.name) - lesson_order.begin()
+                    : lesson_order.size();
+  for (const general::Axis& axis : operation.axes) entry.axes.push_back({axis.name, axis.values});
+  if (kernel.variant.extra) entry.extra = operation.extra ? Extra::operation : Extra::variant;
+  return entry;
+}
+
+}  // namespace
+
+std::vector<CatalogEntry> catalog_entries() {
+  for (const Operation& operation : registered_operations()) require_complete(operation);
+
+  std::vector<CatalogEntry> entries;
+  for (const Kernel& kernel : registered_kernels()) {
+    const Variant& variant = kernel.variant;
+    require_plain_name(variant.name);
+    if (gives_way(variant)) continue;
+    auto entry = std::ranges::find_if(entries, [&](const CatalogEntry& known) {
+      return known.backend == kernel.backend &&
+             is_variant(known.variant, variant.operation, variant.name);
+    });
+    if (entry == entries.end()) entry = entries.insert(entry, entry_of(kernel));
+    if (std::ranges::find(entry->types, kernel.type) != entry->types.end()) {
+      throw InputError(fmt::format("{}/{}/{} is registered twice. Give one of them another name.",
+                                   variant.operation, variant.name, name_of(kernel.type)));
+    }
+    entry->types.push_back(kernel.type);
+  }
+  return entries;
+}
+
+const Operation& find_operation(const std::string& name) {
+  for (const bool extra : {false, true}) {
+    for (const Operation& operation : registered_operations()) {
+      if (operation.extra == extra && operation.name == name) return operation;
+    }
+  }
+  throw InputError(
+      fmt::format("there is no operation '{}'. Register it with a NewOperation.", printable(name)));
+}
+
+const Kernel& find_kernel(Backend backend, const CaseId& id) {
+  for (const Kernel& kernel : registered_kernels()) {
+    if (kernel.backend == backend && kernel.type == id.type &&
+        is_variant(kernel.variant, id.op, id.variant) && !gives_way(kernel.variant)) {
+      return kernel;
+    }
+  }
+  throw InputError(fmt::format("this worker has no kernel for {}.", printable(case_name(id))));
+}
+
+std::map<std::string, BufferUse>& buffer_uses() {
+  static std::map<std::string, BufferUse> uses;
+  return uses;
+}
+
+Problem problem_of(const CaseId& id, const DeviceInfo& device) {
+  Problem problem{id.size, id.block, id.grid, id.items, device};
+  const std::vector<general::Axis>& axes = find_operation(id.op).axes;
+  for (std::size_t index = 0; index < axes.size(); ++index)
+    problem.axes.at(index) = {axes[index].name, id.axes.at(index).second};
+  return problem;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,61 @@
+// All that differs between the forms of operation: their buffers, their inputs, and what is right.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "worker/validate/buffers.hpp"
+#include "worker/validate/trial.hpp"
+
+namespace warpgauge {
+
+struct Validation {
+  std::string failure;            // empty when all is right
+  bool wrote_too_little = false;  // only part of a result
+  double error = 0;
+  double bound = 0;
+  std::uint64_t hash = 0;
+  bool same_every_launch = true;
+};
+
+// One input, and the judge of what launches on it leave in the outputs.
+struct Check {
+  std::string description;
+  std::vector<InputData> inputs;
+  std::function<Validation(const CaseBuffers&)> judge;
+  // If there are any, the outputs stay as the last launch left them, except at these places.
+  Places spoiled{};
+};
+
+// It must outlive its checks.
+class Checker {
+ public:
+  Checker() = default;
+  Checker(const Checker&) = delete;
+  Checker& operator=(const Checker&) = delete;
+  virtual ~Checker() = default;
+
+  [[nodiscard]] virtual std::vector<BufferSpec> buffers() const = 0;
+
+  // An input whose result needs no rounding, and the one that is timed.
+  virtual Check exact() = 0;
+  virtual Check random() = 0;
+  // Inputs in which a few elements decide the result. They follow a launch on the exact input.
+  virtual std::vector<Check> probes() = 0;
+  // Each value in a background of zeros, wherever that has a defined result. The last check has it
+  // in the last element.
+  virtual std::vector<Check> planted(const std::vector<double>& values) = 0;
+};
+
+// Of an elementwise operation, a sum or a fold. It compares hashes, and so is cheap at any size.
+std::unique_ptr<Checker> short_checker(const Trial& trial);
+
+// Of a general operation. It runs the reference over whole arrays.
+std::unique_ptr<Checker> general_checker(const Trial& trial);
+
+// `output` has the poison as its content, and `place` is such as " at index 5".
+Validation failure_of(const Deviation& deviation, const BufferRegion& output,
+                      std::string_view place);
+
+}  // namespace warpgauge

@@ -1,0 +1,203 @@
+#include "worker/validate/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cmath>
+
+#include "worker/reference/probes.hpp"
+#include "worker/sampling.hpp"
+#include "worker/validate/checker.hpp"
+
+namespace warpgauge {
+namespace {
+
+// Nothing for an edge case that takes the usual inputs.
+std::optional<std::vector<double>> special_values(EdgeCase edge_case, Type type) {
+  using Values = std::vector<double>;
+  if (edge_case == EdgeCase::nan) return is_integer(type) ? Values{} : Values{NAN};
+  if (edge_case == EdgeCase::infinities)
+    return is_integer(type) ? Values{} : Values{INFINITY, -INFINITY};
+  if (edge_case == EdgeCase::subnormals) return subnormal_values(type);
+  if (edge_case == EdgeCase::large_values) return large_values(type);
+  if (edge_case == EdgeCase::large_count) return Values{3};
+  return std::nullopt;
+}
+
+BufferLayout layout_for(const Trial& trial) {
+  const EdgeCase edge_case = trial.settings.edge_case;
+  constexpr Offsets unaligned{.inputs = {1, 1, 3, 1}, .output = 1};
+  return {.offsets = edge_case == EdgeCase::unaligned ? unaligned : trial.settings.offsets,
+          .most_placements = edge_case == EdgeCase::none ? trial.device.most_placements() : 1,
+          .apart = edge_case == EdgeCase::sanitizer,
+          .hot = trial.result.id->cache == Cache::hot};
+}
+
+class TrialRun {
+ public:
+  explicit TrialRun(const Trial& trial)
+      : trial_(trial),
+        checker_(trial.operation.buffers.empty() ? short_checker(trial) : general_checker(trial)),
+        buffers_(device_, checker_->buffers(),
+                 {.problem = trial.problem, .plan = trial.plan, .scalars = trial.operation.scalars},
+                 layout_for(trial)) {
+    if (trial.kernel.prepare) device_.run([&] { buffers_.for_each_scratch(trial.kernel.prepare); });
+  }
+
+  void measure() {
+    const auto start = std::chrono::steady_clock::now();
+    const Check exact = checker_->exact();
+    const Check random = checker_->random();
+    launch_first(exact);
+
+    buffers_.load(random.inputs, /*everywhere=*/true);
+    const bool capturable = launch_captured();
+    const Validation before = require(random, ", before timing");
+    // A GPU lowers its clocks while it waits for a reference.
+    if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100))
+      device_.warm_up();
+    use_each_scratch();
+    const RoundSamples samples = sample(capturable);
+    const Validation timed = require(random, ", while timed");
+
+    // A change of input shows a kernel that has started to repeat an old answer.
+    launch_on(exact);
+    require(exact, ", after timing");
+    try_each(checker_->probes());
+    conclude(samples, before, timed);
+  }
+
+  void try_values(const std::vector<double>& values) {
+    std::vector<Check> checks = checker_->planted(values);
+    if (checks.empty()) throw DeviceFault(Status::unsupported, "It has no such input.");
+    if (trial_.settings.edge_case == EdgeCase::large_count) checks = {checks.back()};
+    try_each(checks);
+    trial_.result.rounds = {sample(/*capturable=*/true)};
+  }
+
+ private:
+  void launch_on(const Check& check) {
+    buffers_.load(check.inputs);
+    check.spoiled.count == 0 ? buffers_.reset() : buffers_.spoil(check.spoiled);
+    device_.run(launch_);
+  }
+
+  void try_each(const std::vector<Check>& checks) {
+    for (const Check& check : checks) {
+      launch_on(check);
+      require(check);
+    }
+  }
+
+  static TrialFailure failure(const std::string& reason, const Check& check, std::string_view when,
+                              bool wrote_astray = false) {
+    return {fmt::format("{} ({}{}.)", reason, check.description, when), wrote_astray};
+  }
+
+  Validation judge(const Check& check, std::string_view when) {
+    if (const std::optional<std::string> damage = buffers_.find_damage())
+      throw failure(*damage, check, when, /*wrote_astray=*/true);
+    return check.judge(buffers_);
+  }
+
+  Validation require(const Check& check, std::string_view when = "") {
+    Validation validation = judge(check, when);
+    if (!validation.failure.empty()) throw failure(validation.failure, check, when);
+    return validation;
+  }
+
+  // A kernel that is wrong at once gets a second launch, to tell the commonest cause.
+  void launch_first(const Check& check) {
+    constexpr std::string_view when = ", first launch";
+    launch_on(check);
+    const Validation first = judge(check, when);
+    if (first.failure.empty()) return;
+    if (first.wrote_too_little) throw failure(first.failure, check, when);
+    buffers_.reset(/*zeros=*/true);
+    device_.run(launch_);
+    if (buffers_.find_damage() || !check.judge(buffers_).failure.empty())
+      throw failure(first.failure, check, when);
+    throw failure(
+        "The result is right only once the output holds zeros, so the kernel may be adding to what "
+        "the output held. Clear it first, in enqueue.",
+        check, when);
+  }
+
+  // Launches once, and returns whether the work can be recorded as a graph. While the device only
+  // records its stream, any result that appears came by another stream, which is refused.
+  bool launch_captured() {
+    const auto hash = [&] { return buffers_.hash_of_outputs() + buffers_.hash_of_scratch(); };
+    buffers_.reset();
+    const std::uint64_t untouched = device_.stream() == nullptr ? 0 : hash();
+    const std::optional<Capture> capture = device_.capture(launch_);
+    if (capture && (capture->strayed || hash() != untouched)) {
+      throw DeviceFault(
+          Status::launch_error,
+          "The work went to another stream, where its time cannot be told: a non-blocking one, or "
+          "cudaStreamPerThread, which --default-stream per-thread gives. Launch on "
+          "stream_of(call), or fork from it and join it with events.");
+    }
+    if (capture && trial_.plan.passes.empty())
+      trial_.result.passes = device_.check_launches(capture->passes).passes;
+    const bool recorded = capture && capture->replay;
+    if (!recorded) buffers_.reset();
+    device_.run(recorded ? capture->replay : launch_);
+    return recorded;
+  }
+
+  // A kernel that prepares its scratch keeps state there. A program launches it on one scratch
+  // again and again, so that is tried too, and no timed launch is the first on its copy. These
+  // launches are judged with the timed ones.
+  void use_each_scratch() {
+    buffers_.reset();
+    if (!trial_.kernel.prepare || buffers_.scratch_copies() == 1) return;
+    const std::uint64_t repeats = trial_.result.bytes_moved <= 16U << 20U ? 12 : 0;
+    device_.run([&] {
+      for (std::uint64_t count = 1; count < repeats + buffers_.scratch_copies(); ++count) {
+        buffers_.start_sample(/*moves=*/count > repeats);
+        launch_();
+      }
+    });
+  }
+
+  RoundSamples sample(bool capturable) {
+    return take_samples(device_,
+                        {.result = trial_.result,
+                         .plan = trial_.plan,
+                         .before_sample = [&] { buffers_.start_sample(); },
+                         .launch = launch_,
+                         .capturable = capturable,
+                         .in_place = buffers_.is_in_place(),
+                         .more_steps = buffers_.steps_before_a_sample() - 1},
+                        trial_.settings);
+  }
+
+  void conclude(const RoundSamples& samples, const Validation& before, const Validation& timed) {
+    if (std::string reason = beyond_the_peak(device_, trial_.result, samples); !reason.empty())
+      throw TrialFailure{std::move(reason)};
+    const bool promised = trial_.kernel.variant.deterministic;
+    if (promised && (!timed.same_every_launch || timed.hash != before.hash))
+      throw TrialFailure{broken_promise("launch")};
+    trial_.result.rounds = {samples};
+    trial_.result.accuracy = Accuracy{.error = std::max(before.error, timed.error),
+                                      .bound = std::max(before.bound, timed.bound),
+                                      .result_hash = fmt::format("{:016x}", before.hash),
+                                      .deterministic = promised};
+  }
+
+  const Trial& trial_;
+  Device& device_ = trial_.device;
+  std::unique_ptr<Checker> checker_;
+  CaseBuffers buffers_;
+  const Work launch_ = [this] { trial_.kernel.enqueue(buffers_.next_call()); };
+};
+
+}  // namespace
+
+void run_trial(const Trial& trial) {
+  const auto values = special_values(trial.settings.edge_case, trial.result.id->type);
+  TrialRun run(trial);
+  values ? run.try_values(*values) : run.measure();
+}
+
+}  // namespace warpgauge
