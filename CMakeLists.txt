@@ -7,7 +7,6 @@ option(WARPGAUGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPGAUGE_SANITIZE "Check the host code with ASan and UBSan" OFF)
 option(WARPGAUGE_ODR "Add the target odr, which finds two types of one name; needs GCC" OFF)
-option(WARPGAUGE_FUZZER "Build the fuzzer of the readers; needs clang++" OFF)
 option(WARPGAUGE_UNITY "Compile related files as one unit, for a quicker first build" ON)
 set(WARPGAUGE_CCCL "" CACHE PATH "CCCL headers to use in place of the toolkit's")
 

@@ -1,11 +1,8 @@
 # Builds that look for faults in the host code.
-if(WARPGAUGE_SANITIZE OR WARPGAUGE_FUZZER)
+if(WARPGAUGE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_compile_options(-Wno-deprecated-declarations)  # Clang finds them in libstdc++ 12 itself
   add_link_options(-fsanitize=address,undefined)
-endif()
-if(WARPGAUGE_FUZZER)
-  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 if(WARPGAUGE_ODR)
   # GCC sees two different types of one name only in a link-time optimisation. The objects hold

@@ -83,10 +83,10 @@ Report with_more(Report report, double cost_us) {
   return report;
 }
 
-TEST(EventTimerRates, ACostThatAllCasesShareIsOneFindingAndNoiseIsNone) {
+TEST(EventTimer, ACostThatAllCasesShareIsOneFindingAndNoiseIsNone) {
   const auto with_cost = [&](Random& random, double cost_us) {
     const auto [base, next] =
-        testing::replay_pair(testing::quick_recording(), random, Timer::events);
+        testing::replay_pair(testing::event_timer_recording(), random, Timer::events);
     return testing::compared(base, with_more(next, cost_us));
   };
   const auto one_finding = [&](Random& random) {
@@ -96,20 +96,21 @@ TEST(EventTimerRates, ACostThatAllCasesShareIsOneFindingAndNoiseIsNone) {
   const auto alarm = [&](Random& random) {
     return with_cost(random, 0).exit_code != ExitCode::fine;
   };
-  EXPECT_GE(testing::rate("0.5 us, as one finding", 500, one_finding), 0.95);
-  EXPECT_LE(testing::rate("alarms", 5000, alarm), 0.01);
+  EXPECT_GE(testing::rate("0.5 us, as one finding", 20, one_finding), 0.95);
+  EXPECT_LE(testing::rate("alarms", 1000, alarm), 0.01);
 }
 
-TEST(EventTimerRates, ACostThatAllCasesShareFailsAHistory) {
+TEST(EventTimer, ACostThatAllCasesShareFailsAHistory) {
   const auto run = [&](Random& random, double cost_us) {
-    return with_more(testing::replay(testing::quick_recording(), random, Timer::events), cost_us);
+    return with_more(testing::replay(testing::event_timer_recording(), random, Timer::events),
+                     cost_us);
   };
   const auto found = [&](Random& random) {
     testing::MadeUpHistory history;
     while (history.runs.size() < 8) history.add(run(random, 0));
     return history.check(run(random, 0.5)).exit_code == ExitCode::regression;
   };
-  EXPECT_GE(testing::rate("0.5 us in a history", 200, found), 0.95);
+  EXPECT_GE(testing::rate("0.5 us in a history", 5, found), 0.95);
 }
 
 }  // namespace

@@ -38,7 +38,9 @@ class Trial {
       }
       cases.push_back(testing::made_up_case(name_of_case(series), times_us));
     }
-    return testing::replayed_report(cases);
+    Report replayed = testing::replayed_report(cases);
+    replayed.timer = Timer::kernel;
+    return replayed;
   }
 
   void add_runs(int count, double factor = 1) {
@@ -50,7 +52,7 @@ class Trial {
   testing::MadeUpHistory history;
 
  private:
-  static const testing::Recording& recording() { return testing::h200_recording(); }
+  static const testing::Recording& recording() { return testing::cub_recording(); }
 
   static std::string name_of_case(const testing::NoiseSeries& series) {
     return case_name({series.op, "cub", Type::f32, series.size});

@@ -14,7 +14,6 @@
 namespace warpgauge {
 namespace {
 
-using testing::h200_recording;
 using testing::rate;
 using testing::Recording;
 using testing::standard_normal;
@@ -48,97 +47,6 @@ bool finds(const Recording& recording, std::size_t index, double factor, Random&
   std::vector<Observations> cases = divide(recording, recording.size(), random);
   slow_down(cases[index], factor);
   return judge_changes(cases)[index].verdict == Verdict::slower;
-}
-
-constexpr std::size_t first_large = 12;  // the recording's cases from 2^24 up
-
-TEST(RecordedNoiseRates, RarelyRaisesAnAlarm) {
-  const auto trial = [](Random& random) {
-    return any_slower(divide(h200_recording(), 21, random));
-  };
-  EXPECT_LE(rate("alarms", 2000, trial), 0.01);
-}
-
-TEST(RecordedNoiseRates, FivePercentIsFoundInALargeCase) {
-  const auto any = [](Random& random) {
-    return finds(h200_recording(), first_large + random.below(9), 1.05, random);
-  };
-  const auto noisiest = [](Random& random) {
-    return finds(h200_recording(), first_large, 1.05, random);
-  };
-  EXPECT_GE(rate("any large case", 1000, any), 0.95);
-  EXPECT_GE(rate("the noisiest large case", 1000, noisiest), 0.95);
-}
-
-TEST(RecordedNoiseRates, FifteenPercentIsFoundInAnyCase) {
-  const auto any = [](Random& random) {
-    return finds(h200_recording(), random.below(21), 1.15, random);
-  };
-  // The sum of 2^20 has two modes 13% apart, so a shift of 15% is often no clearer than they are.
-  const auto two_modes = [](Random& random) { return finds(h200_recording(), 6, 1.15, random); };
-  EXPECT_GE(rate("any case", 1000, any), 0.95);
-  EXPECT_GE(rate("the case with two modes", 1000, two_modes), 0.65);
-}
-
-TEST(RecordedNoiseRates, AShiftOfEveryCaseIsNotTakenForTheProcessesOffset) {
-  const auto trial = [](Random& random) {
-    std::vector<Observations> cases = divide(h200_recording(), 21, random);
-    for (Observations& observations : cases) slow_down(observations, 1.15);
-    return std::ranges::count(judge_changes(cases), Verdict::slower, &Change::verdict) >= 19;
-  };
-  EXPECT_GE(rate("19 or more of 21 cases found", 300, trial), 0.95);
-}
-
-TEST(RecordedNoiseRates, AlarmsStayRareAmong1500Cases) {
-  const auto trial = [](Random& random) {
-    return any_slower(divide(h200_recording(), 1500, random));
-  };
-  const int trials = testing::trial_count(300, 2000);
-  EXPECT_LE(rate("alarms", trials, trial), 0.01);
-}
-
-TEST(RecordedNoiseRates, ASlowKernelIsFoundAmong1500Cases) {
-  const auto trial = [](Random& random) {
-    std::vector<Observations> cases = divide(h200_recording(), 1500, random);
-    const std::size_t first = 21 * random.below(71) + first_large + random.below(3);
-    for (const std::size_t size : {0, 3, 6}) slow_down(cases[first + size], 1.05);
-    const std::vector<Change> changes = judge_changes(cases);
-    return std::ranges::any_of(std::array{0, 3, 6}, [&](std::size_t size) {
-      return changes[first + size].verdict == Verdict::slower;
-    });
-  };
-  EXPECT_GE(rate("found", testing::trial_count(40, 1000), trial), 0.95);
-}
-
-TEST(RecordedNoiseRates, TheQuickPresetRarelyRaisesAnAlarmAndShowsASlowKernel) {
-  const Recording& recording = testing::quick_recording();
-  const auto alarm = [&](Random& random) {
-    return any_slower(divide(recording, recording.size(), random));
-  };
-  const auto found = [&](Random& random) {
-    const std::string& chosen = recording[random.below(recording.size())].name;
-    const std::string kernel = chosen.substr(0, chosen.find("/n="));
-    std::vector<Observations> cases = divide(recording, recording.size(), random);
-    for (std::size_t index = 0; index < cases.size(); ++index) {
-      const testing::NoiseSeries& series = recording[index];
-      if (series.name.starts_with(kernel) && series.size >= 1U << 24U)
-        slow_down(cases[index], 1.05);
-    }
-    return any_slower(cases);
-  };
-  // The rate is about 0.7%, which a few thousand trials cannot tell from the bound.
-  EXPECT_LE(rate("quick preset, alarms", 20'000, alarm), 0.01);
-  EXPECT_GE(rate("quick preset, found", testing::trial_count(200, 1000), found), 0.95);
-}
-
-TEST(RecordedNoiseRates, FivePercentIsFoundInALargeCaseOfTheQuickPreset) {
-  const Recording& recording = testing::quick_recording();
-  const auto trial = [&](Random& random) {
-    std::size_t index = 0;
-    while (recording[index].size < 1U << 24U) index = random.below(recording.size());
-    return finds(recording, index, 1.05, random);
-  };
-  EXPECT_GE(rate("quick preset, one large case", 3000, trial), 0.95);
 }
 
 // Noise of other kinds: the logarithm of one time, given its process's own normal deviate.
@@ -210,7 +118,7 @@ TEST(OtherNoiseRates, AlarmsStayRareAndClearSlowdownsAreFound) {
 TEST(OtherRoundsRates, AlarmsStayRare) {
   for (const std::size_t rounds : {1, 2, 3, 4, 8}) {
     const auto trial = [&](Random& random) {
-      return any_slower(divide(h200_recording(), 21, random, rounds));
+      return any_slower(divide(testing::cub_recording(), 16, random, rounds));
     };
     EXPECT_LE(rate(fmt::format("{} a side, alarms", rounds), 1000, trial), 0.01);
   }

@@ -34,13 +34,23 @@ Recording parse_recording(const std::string& text) {
 
 }  // namespace
 
-const Recording& h200_recording() {
-  static const Recording recording =
-      parse_recording(read_file(source_dir() / "harness/testing/data/h200-process-medians.txt"));
+const Recording& held_out_recording() {
+  static const Recording recording = kernel_timer_recording("quick-2");
   return recording;
 }
 
-const Recording& quick_recording() {
+const Recording& cub_recording() {
+  static const Recording recording = [] {
+    Recording all = held_out_recording();
+    std::erase_if(all, [](const NoiseSeries& series) {
+      return series.name.find("/cub/") == std::string::npos;
+    });
+    return all;
+  }();
+  return recording;
+}
+
+const Recording& event_timer_recording() {
   static const Recording recording =
       parse_recording(read_file(source_dir() / "harness/testing/data/h200-quick-medians.txt"));
   return recording;

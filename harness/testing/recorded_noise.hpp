@@ -20,15 +20,16 @@ struct NoiseSeries {
 
 using Recording = std::vector<NoiseSeries>;
 
-// Measured: 21 cases of 2^10 to 2^28 elements, in 16 processes on an H200.
-const Recording& h200_recording();
+// The quick preset's 84 cases under the event timer, in 55 processes on an H200. The verdict's
+// constants were chosen on it, so no rate is stated on it.
+const Recording& event_timer_recording();
 
-// Measured: the quick preset's 84 cases, in 55 processes on another H200.
-const Recording& quick_recording();
+// "quick-2", below, and its 16 CUB cases alone.
+const Recording& held_out_recording();
+const Recording& cub_recording();
 
-// Measured with the kernel timer, on three cards: "quick-1" and "quick-2" in 20 processes,
-// "quick-3" in 15, and "default-2" in 10. The verdict's constants were chosen on the first card
-// alone.
+// Under the kernel timer, and held out: "quick-2" in 20 processes and "default-2" in 10 on an H100,
+// and "quick-3" in 15 on an H200.
 Recording kernel_timer_recording(const std::string& name);
 
 // The rounds of these reports in results/, which are of one build on one card.

@@ -7,7 +7,7 @@ namespace warpgauge::testing {
 
 std::vector<Report> simulated_fleet(std::size_t gpus, const std::string& driver, Random& random,
                                     const std::function<double(std::size_t gpu)>& factor) {
-  const Recording& recording = h200_recording();
+  const Recording& recording = cub_recording();
   std::vector<CaseResult> cases;
   for (const NoiseSeries& series : recording) {
     cases.push_back(made_up_case(series.name, std::vector(5, 1.0)));
@@ -19,6 +19,8 @@ std::vector<Report> simulated_fleet(std::size_t gpus, const std::string& driver,
     report.host = "node" + std::to_string(gpu / 8);
     report.device.uuid = "GPU-" + std::to_string(gpu);
     report.software.driver = driver;
+    report.timer = Timer::kernel;
+    report.software.moves_scratch = true;
     const double scale = factor(gpu) * (1 + 0.005 * standard_normal(silicon));
     const std::vector<std::size_t> processes =
         shuffled_indices(recording.front().process_us.size(), random);

@@ -1,6 +1,7 @@
 # The same tests hold the CPU's kernels and the GPU's to the same answers.
-add_library(warpgauge_kernel_checks OBJECT device_test.cpp exact_test.cpp extra_operations_test.cpp
-                                           mutation_test.cpp results_test.cpp)
+set(checks device_test.cpp exact_test.cpp extra_operations_test.cpp mutation_test.cpp results_test.cpp)
+warpgauge_join_sources(checks checks_test.cpp .)
+add_library(warpgauge_kernel_checks OBJECT ${checks})
 target_link_libraries(warpgauge_kernel_checks PUBLIC warpgauge_worker)
 warpgauge_compile_as_test(warpgauge_kernel_checks)
 

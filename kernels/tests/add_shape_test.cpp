@@ -6,17 +6,17 @@
 namespace warpgauge {
 namespace {
 
-constexpr DeviceInfo large_gpu{.multiprocessors = 132};
+constexpr DeviceInfo big_gpu{.multiprocessors = 132};
 
 TEST(TunedAddShape, FollowsTheInputsShareOfAMultiprocessor) {
   const auto items = [](std::uint64_t kib_per_sm) {
-    return choose_short_add({.size = kib_per_sm * 256 * 132, .device = large_gpu}, 4);
+    return choose_short_add({.size = kib_per_sm * 256 * 132, .device = big_gpu}, 4);
   };
   EXPECT_EQ(items(4), 1U);
   EXPECT_EQ(items(64), 1U);
   EXPECT_EQ(items(512), 1U);
   EXPECT_EQ(items(513), std::nullopt);
-  EXPECT_EQ(choose_short_add({.size = UINT64_MAX / 8, .device = large_gpu}, 8), std::nullopt);
+  EXPECT_EQ(choose_short_add({.size = UINT64_MAX / 8, .device = big_gpu}, 8), std::nullopt);
 }
 
 TEST(TunedAddShape, KeepsWhatTheCaseFixesAndCoversItsInputOnAnyDevice) {

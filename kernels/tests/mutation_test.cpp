@@ -27,7 +27,7 @@ const NewOperation norm({.name = "norm",
                          .combine = [](Exact a, Exact b) { return std::hypot(a, b); },
                          .roundings = 2});
 
-struct Trial {
+struct Mutation {
   Flaw flaw;
   const char* op;
   Type type;
@@ -40,7 +40,7 @@ constexpr const char* while_timed = "(Random input, while timed.)";
 
 constexpr const char* on_a_probe = "(Input of ";
 
-constexpr auto trials = std::to_array<Trial>({
+constexpr auto trials = std::to_array<Mutation>({
     {Flaw::loses_the_tail, "dot", Type::f32, at_once},
     {Flaw::doubles_the_tail, "dot", Type::f32, at_once},
     {Flaw::loses_the_first, "dot", Type::f32, at_once},

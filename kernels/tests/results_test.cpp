@@ -8,7 +8,7 @@
 namespace warpgauge::testing {
 namespace {
 
-constexpr std::array operations{"add", "dot", "dot3", "sum"};
+constexpr std::array vector_operations{"add", "dot", "dot3", "sum"};
 const Vector ones{1};
 
 Vector counting(double first, std::size_t count) {
@@ -35,7 +35,7 @@ TEST_P(OnDevice, GivesTheClassicAnswers) {
 }
 
 TEST_P(OnDevice, TinyInputsAreExactWithPoisonBehind) {
-  for (const char* op : operations) {
+  for (const char* op : vector_operations) {
     for (const Type type : element_types) {
       for (const std::uint64_t size : {1, 2, 3}) {
         for (const CaseId& id : cases(op, type, size)) expect_ok(measure(id));
@@ -65,7 +65,7 @@ TEST_P(OnDevice, TheTailIsCountedOnce) {
 
 TEST_P(OnDevice, HalvingKeepsEverySlotOfAnUnevenBlock) {
   expect_total(cases("sum", Type::f32, 1000, {96, 100, 1000}), {ones}, 1000);
-  for (const char* op : operations) {
+  for (const char* op : vector_operations) {
     for (const CaseId& id : cases(op, Type::f64, 10'007, {96, 100, 1000})) expect_ok(measure(id));
   }
 }
@@ -120,7 +120,7 @@ TEST_P(OnDevice, UnalignedVectorsGiveTheAlignedAnswer) {
     for (const std::uint64_t offset : {1, 2, 3})
       placements.emplace_back().inputs.at(input) = offset;
   }
-  for (const char* op : operations) {
+  for (const char* op : vector_operations) {
     for (const Type type : element_types) {
       for (const CaseId& id : cases(op, type, 1027)) {
         for (const Offsets& offsets : placements)
@@ -144,7 +144,7 @@ TEST_P(OnDevice, ARightDotPassesAtEverySize) {
 TEST_P(OnDevice, NoRightKernelFailsOnTwentySeeds) {
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {
     Random random(seed);
-    for (const char* op : operations) {
+    for (const char* op : vector_operations) {
       for (const Type type : element_types) {
         const std::uint64_t size = 1 + random.below(2ULL << random.below(on_gpu() ? 24 : 15));
         for (CaseId id : cases(op, type, size, {1 + random.below(1024), automatic})) {

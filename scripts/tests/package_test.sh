@@ -56,9 +56,10 @@ test_the_manuals_links_work_here_and_when_installed() {
   expect_links "$SOURCE_DIR"/{.,docs}/*.md "$prefix"/share/doc/warpgauge/*.md
 }
 
-test_the_example_and_the_manual_build_against_the_installed_package() { # long
+test_the_releases_examples_and_the_manual_build_against_the_installed_package() { # long
   unpack
-  cp -r "$prefix/share/warpgauge/examples" project
+  diff -r "$SOURCE_DIR/examples" "$prefix/share/warpgauge/examples" || fail "other examples are installed"
+  cp -r "$SOURCE_DIR/bench/tests/release/be75ba9/examples" project
   # shellcheck disable=SC2016  # Markdown's code fence
   sed -n '/^\/\/ max\.cpp/,/^```/p' "$SOURCE_DIR/docs/your-kernels.md" | sed '$d' >project/max.cpp
   echo 'target_sources(my-worker PRIVATE max.cpp)' >>project/CMakeLists.txt
@@ -74,6 +75,10 @@ test_the_example_and_the_manual_build_against_the_installed_package() { # long
   expect_text output "6 cases: 6 ok"
   expect_exit 3 "${general[@]}" --variants wrong
   expect_text output "6 cases: 6 wrong_result"
+
+  echo 'int main() { return 0; }' >>project/max.cpp
+  expect_exit 1 cmake --build build --target my-worker
+  expect_text output "multiple definition of \`main'"
 }
 
 test_a_wrong_type_gets_a_short_message() {
@@ -83,14 +88,6 @@ test_a_wrong_type_gets_a_short_message() {
   ! nvcc -std=c++20 -ptx "-I$SOURCE_DIR/kernels" wrong.cu >output 2>&1 || fail "it compiled"
   expect_text output "these arguments do not fit the kernel's parameters"
   (($(wc -l <output) < 15)) || fail "it is long: $(cat output)"
-}
-
-test_kernels_written_to_the_release_build_and_pass() { # long
-  unpack
-  build_example "$SOURCE_DIR/bench/tests/release/kernels" "-DCMAKE_PREFIX_PATH=$prefix"
-  expect_exit 0 "$prefix/bin/warpgauge" run --worker build/my-worker --device cpu --rounds 1 \
-    --types all --sizes 1,1027 --blocks 7,64 --sample-ms 0 --out report.json
-  expect_text output "36 cases: 26 ok, 10 unsupported"
 }
 
 # This compiles the worker's layers again, so it leaves out CUDA and optimisation.

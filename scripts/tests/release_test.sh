@@ -1,12 +1,14 @@
 # shellcheck shell=bash
-# What the release stored and said still works. golden_test.sh reads its reports, policy and history.
+# What the releases stored still works. golden_test.sh reads the first one's reports, policy and
+# history, and package_test.sh builds the examples.
 
-cp -r "$SOURCE_DIR"/bench/tests/release/{files,exchange}/* .
+cp -r "$SOURCE_DIR"/bench/tests/release/files/* .
+cp -r "$SOURCE_DIR/bench/tests/release/be75ba9/files" be75ba9
 PATH=$BUILD_DIR/bin:$PATH
 export WARPGAUGE_HOST=recorded
 
-# The cases of a report or of a worker's messages, without their times.
-outcomes() { grep -oE '"(name|status|reason|result_hash)":"[^"]*"' "$@" -h; }
+# The cases of a report, without their times.
+outcomes() { grep -oE '"(name|status|reason|result_hash)":"[^"]*"' "$1"; }
 
 test_a_report_keeps_its_id_in_a_history() {
   local id
@@ -22,29 +24,27 @@ test_its_sweep_gives_a_report_that_compares_with_its_own() {
   expect_exit 0 warpgauge compare cpu.json cpu-again.json --filter /tree/ --threshold 1000
 }
 
-test_its_worker_is_understood() {
-  expect_exit 0 warpgauge run --worker ./worker --device cpu --ops add,sum --variants tree \
-    --types f32 --sizes 1000 --blocks 64 --rounds 2 --sample-ms 0 --out report.json
-  diff <(outcomes report.json | sort) <(outcomes measure-0.reply | sort) || fail "other outcomes"
-  expect_exit 0 warpgauge list --worker ./worker --cc 1.2 --ops sum --variants tree --types f32 \
-    --sizes 1000 --blocks 512,1024
-  expect_text output "1 of 2 cases would be refused"
+test_its_cases_keep_their_names_and_their_bits() {
+  expect_exit 0 warpgauge run --device cpu --ops sum,add,argmax,rowsum --axes cols=8 --variants naive,exact \
+    --types f32,f16 --sizes 1000 --blocks 64 --cache cold --rounds 1 --sample-ms 0 --out now.json
+  diff <(outcomes be75ba9/cpu.json) <(outcomes now.json) || fail "other outcomes"
 }
 
-test_its_requests_get_the_same_answers() {
-  for name in measure-0 measure-1; do
-    warpgauge-worker --serve 3<"$name.request" 4>answer
-    diff <(outcomes answer) <(outcomes "$name.reply") || fail "$name has other outcomes"
-  done
-  warpgauge-worker --serve 3<catalog-0.request 4>answer
-  expect_text answer '{"catalog":{"protocol":1,'
-  warpgauge-worker --serve 3<inventory-0.request 4>answer
-  expect_text answer '{"inventory":{"entries":[{"device":{"kind":"cpu",'
+test_its_history_keeps_its_runs_and_notes() {
+  expect_exit 0 warpgauge history show be75ba9/history --runs
+  for text in bf894cd5 a72ce1d4 pinned "accepted for ^sum/"; do expect_text output "$text"; done
 }
 
+# A run resumes only with its own device and worker, so the journal is given today's.
 test_its_interrupted_run_resumes() {
-  grep -ohE '"samples_us":[^]]*]' stopped.json.journal measure-1.reply | sort >expected
-  expect_exit 0 warpgauge run --resume --worker ./worker --out stopped.json
-  expect_text output "Resuming 2 cases"
-  grep -oE '"samples_us":[^]]*]' stopped.json | sort | diff expected - || fail "samples differ"
+  local key now
+  expect_exit 0 warpgauge run --device cpu --ops sum --sizes 1 --rounds 1 --anonymize --out now.json
+  for key in '"name": "CPU' '"uuid": "' '"worker_hash": "'; do
+    now=$(grep -om 1 "${key}[^\"]*" now.json)
+    sed -i "1s|${key}[^\"]*|$now|" be75ba9/stopped.json.journal
+  done
+  grep -oE '"samples_us":[^]]*]' be75ba9/stopped.json.journal >kept
+  expect_exit 0 warpgauge run --resume --out be75ba9/stopped.json
+  expect_text output "2 cases: 2 ok. 100 rounds"
+  [[ $(grep -cFf kept be75ba9/stopped.json) == 2 ]] || fail "its samples are lost"
 }

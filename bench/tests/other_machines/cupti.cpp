@@ -31,7 +31,9 @@ CUptiResult cuptiActivityGetNextRecord(std::uint8_t* buffer, std::size_t size,
   static long seen = -setting("STAND_IN_CUPTI_AFTER");
   for (;;) {
     const CUptiResult status = REAL(cuptiActivityGetNextRecord)(buffer, size, record);
-    if (status != CUPTI_SUCCESS || ++seen <= 0 || seen % period != 0) return status;
+    if (status != CUPTI_SUCCESS) return status;
+    ++seen;
+    if (seen <= 0 || seen % period != 0) return status;
     if (period > 0) continue;
     if ((*record)->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
       reinterpret_cast<CUpti_ActivityKernel9*>(*record)->start = 0;

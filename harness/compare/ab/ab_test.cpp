@@ -25,13 +25,14 @@ struct SimulatedAb {
 
   void measure(const AbTurn& turn, Random& random) {
     turns.push_back(turn);
-    const std::size_t process = random.below(testing::quick_recording().front().process_us.size());
-    for (std::size_t index = 0; index < testing::quick_recording().size(); ++index) {
+    const std::size_t process =
+        random.below(testing::held_out_recording().front().process_us.size());
+    for (std::size_t index = 0; index < testing::held_out_recording().size(); ++index) {
       CaseResult& result = reports[turn.arm].cases[index];
       if (!turn.only.empty() && std::ranges::count(turn.only, result.name) == 0) continue;
       const double factor = turn.arm == Arm::next && new_factor ? new_factor(*result.id, turn) : 1;
       result.rounds.push_back(
-          {turn.round, {testing::quick_recording()[index].process_us[process] * factor}});
+          {turn.round, {testing::held_out_recording()[index].process_us[process] * factor}});
       if (factor == 0) result = testing::made_up_failure(result.name, Status::wrong_result, "");
     }
   }
@@ -39,7 +40,8 @@ struct SimulatedAb {
   AbResult run(Random& random, const CompareOptions& options = {}) {
     Report blank = testing::replayed_report({});
     blank.rounds = 5;
-    for (const testing::NoiseSeries& series : testing::quick_recording()) {
+    blank.timer = Timer::kernel;
+    for (const testing::NoiseSeries& series : testing::held_out_recording()) {
       blank.cases.push_back(testing::made_up_case(series.name, {}));
     }
     reports = {{Arm::base, blank}, {Arm::next, blank}};
@@ -83,7 +85,6 @@ TEST(AbRates, TheSameBuildPasses) {
 }
 
 TEST(AbRates, ThreePercentAtOneLargeSizeFails) {
-  // At 2^24 this kernel varies by 1.2% between processes, so 3% takes many rounds.
   for (const auto& [exponent, least] : {std::pair{26U, 0.98}, {24U, 0.95}}) {
     const std::uint64_t size = 1U << exponent;
     const auto trial = [&](Random& random) {

@@ -29,9 +29,9 @@ void expect_fused(general::Arrays& v) {
 
 void expect_total(general::Arrays& v) {
   for (std::uint64_t first = 0; first < v.output("y").size(); ++first) {
-    general::Sum sum;
-    for (std::uint64_t i = first; i < v.input("x").size(); ++i) sum += v.input("x")[i];
-    v.output("y").expect(first, sum);
+    general::Sum total;
+    for (std::uint64_t i = first; i < v.input("x").size(); ++i) total += v.input("x")[i];
+    v.output("y").expect(first, total);
   }
 }
 

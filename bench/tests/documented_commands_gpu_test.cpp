@@ -1,0 +1,23 @@
+#include <dlfcn.h>
+
+#include "base/parallel.hpp"
+#include "common/library.hpp"
+#include "manual_examples.hpp"
+#include "testing/gpu.hpp"
+
+namespace warpgauge::testing::manual {
+
+using DocumentedCommands = GpuTest;
+
+TEST_F(DocumentedCommands, ThoseThatNeedAGpuRunOnIt) {
+  Dl_info driver{};
+  ASSERT_NE(dladdr(SharedLibrary{"libcuda.so.1"}.find("cuInit"), &driver), 0);
+  Words commands;
+  std::ranges::copy_if(shown_commands(), std::back_inserter(commands), needs_gpu);
+  EXPECT_GE(commands.size(), 20U);
+  for_each_index(commands.size(), [&](std::size_t index) {
+    Example(commands[index], fs::path(driver.dli_fname).parent_path()).check();
+  });
+}
+
+}  // namespace warpgauge::testing::manual
