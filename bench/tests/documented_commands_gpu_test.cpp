@@ -1,6 +1,5 @@
 #include <dlfcn.h>
 
-#include "base/parallel.hpp"
 #include "common/library.hpp"
 #include "manual_examples.hpp"
 #include "testing/gpu.hpp"
@@ -15,9 +14,8 @@ TEST_F(DocumentedCommands, ThoseThatNeedAGpuRunOnIt) {
   Words commands;
   std::ranges::copy_if(shown_commands(), std::back_inserter(commands), needs_gpu);
   EXPECT_GE(commands.size(), 20U);
-  for_each_index(commands.size(), [&](std::size_t index) {
-    Example(commands[index], fs::path(driver.dli_fname).parent_path()).check();
-  });
+  for (const std::string& command : commands)
+    Example(command, fs::path(driver.dli_fname).parent_path()).check();
 }
 
 }  // namespace warpgauge::testing::manual

@@ -39,6 +39,7 @@ std::optional<double> step_in_readings(const Report& report) {
 }  // namespace
 
 double TimerGrid::time_of(const std::vector<double>& samples_us) const {
+  if (mixes_placements && !is_coarse()) return midmean(samples_us);
   // A step that no reading took leaves a gap of two. CUDA documents that of events as about 0.5 us.
   if (!is_coarse())
     return interpolated_median(samples_us,
@@ -61,6 +62,7 @@ TimerGrid timer_grid(const Report& report) {
   const double recorded_us = typical(condition_values(report, &RoundConditions::timer_step_us))
                                  .value_or(timer_steps_us.back());
   TimerGrid grid{report.timer, std::max(recorded_us, step_in_readings(report).value_or(0))};
+  grid.mixes_placements = report.software.moves_scratch;
   if (!grid.is_coarse()) return grid;
   std::vector<double> offsets;
   for (const CaseResult& result : report.cases) {

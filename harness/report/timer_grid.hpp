@@ -18,10 +18,12 @@ struct TimerGrid {
   double step_us = 0;  // 0 where the timer has none to speak of
   // Launches meet a coarse grid at any phase, so that the mean of their readings is the true time.
   bool evens_out = false;
+  // Half the placements can be slower than the rest, and a median would jump between the two.
+  bool mixes_placements = false;
 
   [[nodiscard]] bool is_coarse() const { return step_us >= 0.5; }
 
-  // A round's one time: its median, placed between the steps.
+  // A round's one time: the mean of its middle half, or else its median, placed between the steps.
   [[nodiscard]] double time_of(const std::vector<double>& samples_us) const;
 
   // What the steps can add to a difference of two times, as a standard deviation.

@@ -58,6 +58,13 @@ double slow_end(std::vector<double> values) {
   return geometric_mean(std::span(values).first((2 * values.size() + 2) / 5));
 }
 
+double midmean(std::vector<double> values) {
+  std::ranges::sort(values);
+  const std::ptrdiff_t quarter = std::ssize(values) / 4;
+  return values.size() < 4 ? median(values)
+                           : mean(std::vector(values.begin() + quarter, values.end() - quarter));
+}
+
 double interpolated_median(const std::vector<double>& values, double widest_step) {
   // How many more values lie below this one than above it. The result is where that reaches zero.
   const auto lead = [&](double pivot) {

@@ -48,6 +48,9 @@ inline std::optional<double> typical(const std::vector<double>& values) {
   return values.empty() ? std::nullopt : std::optional(median(values));
 }
 
+// The mean of the middle half of the values (the interquartile mean).
+double midmean(std::vector<double> values);
+
 // The median of readings from a timer that counts in steps (Parzen's mid-distribution median). A
 // time between two steps is read as either, the nearer more often, so their counts place it. Values
 // more than `widest_step` apart are not neighbouring steps, and give the plain median.

@@ -57,5 +57,15 @@ TEST(Statistics, AStepIsTheCoarsestGridThatMostReadingsAreNear) {
   EXPECT_EQ(coarsest_grid({1.35, 1.36, 1.39}, steps), std::nullopt);
 }
 
+TEST(Statistics, TheMidmeanMovesLittleWhenOneOfTwoEqualModesGainsAValue) {
+  std::vector<double> values(32, 5.0);
+  values.resize(64, 7.0);
+  values.front() = 0.1;
+  values.back() = 1000;
+  EXPECT_EQ(midmean(values), 6);
+  values.push_back(7);
+  EXPECT_NEAR(midmean(values), 6, 0.04);
+}
+
 }  // namespace
 }  // namespace warpgauge

@@ -93,7 +93,7 @@ class BareCase {
   void add_input(const FillPattern& content, std::uint64_t count, std::uint64_t offset) {
     const std::size_t width = size_bytes(content.type);
     std::byte* const data = allocate((count + offset) * width) + offset * width;
-    queue_fill({stream_.get(), 65536}, {data, count, content});
+    queue_fill({stream_.get(), 65536}, {BufferRegion{data, count, content}});
     *std::ranges::find(call_.input_data, nullptr) = data;
   }
 

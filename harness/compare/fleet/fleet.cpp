@@ -156,14 +156,14 @@ bool judge_together(const std::vector<std::vector<Entry>>& cases,
     summary.new_us = common.base_us * common.ratio;
     for (const Entry& entry : cases[at]) {
       summary.bits_changed |= entry.compared->bits_changed;
+      const double threshold = entry.times->threshold;
+      if (common.ratio >= 1 + threshold && entry.alone.ratio < 1 + threshold / 2)
+        shared &= beside_model(entry, common, gpu_rate).verdict != Verdict::faster;
       if (common.verdict != Verdict::slower && common.verdict != Verdict::faster) continue;
       const Change moved = beside_model(entry, common, gpu_rate);
-      const Verdict beside = moved.verdict;
       if (common.verdict == Verdict::slower) entry.compared->change->looks = moved.looks;
-      if (entry.alone.verdict == common.verdict && beside != common.verdict)
+      if (entry.alone.verdict == common.verdict && moved.verdict != common.verdict)
         followers.push_back(entry.compared);
-      shared &= common.verdict != Verdict::slower || beside != Verdict::faster ||
-                entry.alone.ratio >= 1 + entry.times->threshold / 2;
     }
   }
   for (CaseComparison* follower : followers) {

@@ -80,7 +80,7 @@ class CudaDevice final : public Device {
   }
 
   void fill(const std::vector<BufferRegion>& regions) override {
-    for (const BufferRegion& region : regions) queue_fill(queue_, region);
+    queue_fill(queue_, regions);
     require_cuda(cudaGetLastError());
   }
 
@@ -89,9 +89,7 @@ class CudaDevice final : public Device {
     std::vector<std::uint64_t> firsts(regions.size());
     const std::uint64_t bytes = firsts.size() * sizeof(std::uint64_t);
     require_cuda(cudaMemsetAsync(answers_.get(), 0xff, bytes, stream_.get()));
-    for (std::size_t index = 0; index < regions.size(); ++index) {
-      queue_find_difference(queue_, regions[index], answers_.get() + index);
-    }
+    queue_find_differences(queue_, regions, answers_.get());
     copy(firsts.data(), answers_.get(), bytes);
     for (std::size_t index = 0; index < firsts.size(); ++index) {
       if (firsts[index] != UINT64_MAX) return Difference{index, firsts[index]};

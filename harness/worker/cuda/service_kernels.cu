@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cub/version.cuh>
 
+#include "map"
 #include "warpgauge/cuda.cuh"
 #include "worker/cuda/service_kernels.hpp"
 #include "worker/reference/inputs.hpp"
@@ -19,6 +20,44 @@ dim3 grid_for(const Queue& queue, std::uint64_t count, std::uint64_t copies = 1)
   return to_cuda({ceil_div(threads, block_threads), copies});
 }
 
+// Regions of one type and of like length, for one launch with a layer of blocks for each. Most
+// regions are guard bands, for which a launch costs more than the work.
+struct RegionBatch {
+  static constexpr unsigned most = 12;
+
+  BufferRegion regions[most];  // NOLINT(modernize-avoid-c-arrays): std::array is for the host only
+  unsigned places[most];       // NOLINT(modernize-avoid-c-arrays): in the caller's list
+};
+
+// Calls `launch(word, grid, batch)` until all the regions are covered.
+template <typename Launch>
+void in_batches(const Queue& queue, const std::vector<BufferRegion>& regions,
+                const Launch& launch) {
+  constexpr std::uint64_t short_length = 1U << 16U;
+  std::map<std::pair<std::size_t, std::uint64_t>, std::vector<unsigned>> kinds;
+  for (unsigned place = 0; place < regions.size(); ++place) {
+    const BufferRegion& region = regions[place];
+    kinds[{size_bytes(region.content.type), std::max(region.count, short_length)}].push_back(place);
+  }
+  for (const auto& [kind, places] : kinds) {
+    for (std::size_t first = 0; first < places.size(); first += RegionBatch::most) {
+      RegionBatch batch{};
+      unsigned layers = 0;
+      std::uint64_t count = 0;
+      std::uint64_t copies = 1;
+      for (; layers < RegionBatch::most && first + layers < places.size(); ++layers) {
+        batch.places[layers] = places[first + layers];
+        batch.regions[layers] = regions[places[first + layers]];
+        count = std::max(count, batch.regions[layers].count);
+        copies = std::max(copies, batch.regions[layers].copies);
+      }
+      dim3 grid = grid_for(queue, count, copies);
+      grid.z = layers;
+      with_word(batch.regions[0].content.type, [&](auto word) { launch(word, grid, batch); });
+    }
+  }
+}
+
 template <typename Word>
 __device__ Word* words_of(const BufferRegion& region) {
   return reinterpret_cast<Word*>(region.data + blockIdx.y * region.stride_bytes);
@@ -28,7 +67,9 @@ __device__ Word* words_of(const BufferRegion& region) {
 namespace warpgauge_service {
 
 template <typename Word>
-__global__ void fill(BufferRegion region) {
+__global__ void fill(RegionBatch batch) {
+  const BufferRegion region = batch.regions[blockIdx.z];
+  if (blockIdx.y >= region.copies) return;
   for (std::uint64_t i = thread_index(); i < region.count; i += thread_count()) {
     words_of<Word>(region)[i] = static_cast<Word>(element_bits(region.content, i));
   }
@@ -40,14 +81,16 @@ __global__ void restore(Word* to, const Word* from, std::uint64_t count) {
 }
 
 template <typename Word>
-__global__ void find_difference(BufferRegion region, Counter* first) {
+__global__ void find_difference(RegionBatch batch, Counter* firsts) {
+  const BufferRegion region = batch.regions[blockIdx.z];
+  if (blockIdx.y >= region.copies) return;
   const Word* const words = words_of<Word>(region);
   std::uint64_t found = UINT64_MAX;
 #pragma unroll 4
   for (std::uint64_t i = thread_index(); i < region.count; i += thread_count()) {
     if (words[i] != static_cast<Word>(element_bits(region.content, i)) && i < found) found = i;
   }
-  if (found != UINT64_MAX) atomicMin(first, Counter{found});
+  if (found != UINT64_MAX) atomicMin(firsts + batch.places[blockIdx.z], Counter{found});
 }
 
 template <typename Word>
@@ -114,10 +157,9 @@ __global__ void cluster_probe() {}
 
 }  // namespace
 
-void queue_fill(const Queue& queue, const BufferRegion& region) {
-  const dim3 grid = grid_for(queue, region.count, region.copies);
-  with_word(region.content.type, [&]<typename Word>(Word) {
-    fill<Word><<<grid, block_threads, 0, queue.stream>>>(region);
+void queue_fill(const Queue& queue, const std::vector<BufferRegion>& regions) {
+  in_batches(queue, regions, [&]<typename Word>(Word, dim3 grid, const RegionBatch& batch) {
+    fill<Word><<<grid, block_threads, 0, queue.stream>>>(batch);
   });
 }
 
@@ -133,11 +175,11 @@ void queue_restore(const Queue& queue, const BufferRegion& to, const void* from)
   });
 }
 
-void queue_find_difference(const Queue& queue, const BufferRegion& region, std::uint64_t* first) {
-  const dim3 grid = grid_for(queue, region.count, region.copies);
-  with_word(region.content.type, [&]<typename Word>(Word) {
+void queue_find_differences(const Queue& queue, const std::vector<BufferRegion>& regions,
+                            std::uint64_t* firsts) {
+  in_batches(queue, regions, [&]<typename Word>(Word, dim3 grid, const RegionBatch& batch) {
     find_difference<Word>
-        <<<grid, block_threads, 0, queue.stream>>>(region, reinterpret_cast<Counter*>(first));
+        <<<grid, block_threads, 0, queue.stream>>>(batch, reinterpret_cast<Counter*>(firsts));
   });
 }
 

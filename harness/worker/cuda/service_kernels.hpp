@@ -1,4 +1,4 @@
-// The harness's own kernels. Each function queues one on the stream.
+// The harness's own kernels. Each function queues its work on the stream.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "vector"
 #include "worker/reference/buffer_region.hpp"
 
 namespace warpgauge {
@@ -22,7 +23,8 @@ struct BlockerState {
   std::uint32_t timed_out = 0;
 };
 
-void queue_fill(const Queue& queue, const BufferRegion& region);
+// The regions must not overlap.
+void queue_fill(const Queue& queue, const std::vector<BufferRegion>& regions);
 
 // Shared memory keeps what the last kernel left, often zeros, which hide a read of what a kernel
 // has not written.
@@ -31,8 +33,9 @@ void queue_shared_poison(const Queue& queue);
 // A memcpy would pass for timed work in a trace.
 void queue_restore(const Queue& queue, const BufferRegion& to, const void* from);
 
-// Lowers `*first` to the first index that does not hold its content.
-void queue_find_difference(const Queue& queue, const BufferRegion& region, std::uint64_t* first);
+// Lowers each region's entry of `firsts` to the first index that does not hold its content.
+void queue_find_differences(const Queue& queue, const std::vector<BufferRegion>& regions,
+                            std::uint64_t* firsts);
 
 // Adds the vector's hash to `*hash`.
 void queue_hash(const Queue& queue, const BufferRegion& region, std::uint64_t* hash);

@@ -8,6 +8,7 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "set"
 #include "worker/reference/values.hpp"
 
 namespace warpgauge {
@@ -236,18 +237,17 @@ std::optional<std::string> CaseBuffers::find_damage() const {
 }
 
 std::optional<std::string> CaseBuffers::find_damage_between_slots(std::size_t index) const {
-  const std::vector<std::byte> slots = read(index);
-  std::vector<bool> is_result(slot_count * elements_per_slot);
-  for (std::uint64_t launch = 0; launch < std::max<std::uint64_t>(launches_, 1); ++launch)
-    is_result[slot_start(launch)] = true;
+  std::vector<std::byte> slots = read(index);
+  const std::uint64_t width = size_bytes(specs_[index].type);
   const std::uint64_t untouched = element_bits(body(index).content, 0);
-  std::uint64_t distance = 0;
-  for (std::uint64_t i = 0; i < is_result.size(); ++i) {
-    distance = is_result[i] ? 0 : distance + 1;
-    if (distance != 0 && bits_at(slots.data(), specs_[index].type, i) != untouched)
-      return overrun(specs_[index].name, false, distance);
-  }
-  return std::nullopt;
+  // With the results poisoned again, every element must equal the next.
+  std::set<std::uint64_t> results{0};
+  for (std::uint64_t launch = 1; launch < launches_; ++launch) results.insert(slot_start(launch));
+  for (const std::uint64_t result : results) std::memcpy(&slots[result * width], &untouched, width);
+  if (std::memcmp(&slots[width], slots.data(), slots.size() - width) == 0) return std::nullopt;
+  const auto found = std::mismatch(slots.begin() + width, slots.end(), slots.begin()).first;
+  const std::uint64_t stray = (found - slots.begin()) / width;
+  return overrun(specs_[index].name, false, stray - *std::prev(results.upper_bound(stray)));
 }
 
 }  // namespace warpgauge

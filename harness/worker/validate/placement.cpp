@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "bit"
+
 namespace warpgauge {
 namespace {
 
@@ -22,15 +24,19 @@ std::uint64_t span_bytes(const GuardedBuffer& buffer) {
 struct BufferGroup {
   std::vector<GuardedBuffer*> members;
   std::uint64_t copies = 1;
+  // The half of L2 that serves an address follows from the parity of some of its bits. Copies that
+  // are a power of two apart therefore fall into each half equally often.
+  bool is_balanced = false;
 
   [[nodiscard]] std::uint64_t stride_bytes() const {
     std::uint64_t bytes = 0;
     for (const GuardedBuffer* buffer : members) bytes += span_bytes(*buffer);
-    return bytes;
+    return is_balanced && bytes <= 1U << 20U ? std::bit_ceil(bytes) : bytes;
   }
   [[nodiscard]] std::uint64_t size_bytes() const { return copies * stride_bytes(); }
   [[nodiscard]] std::uint64_t copies_that_fit(std::uint64_t most) const {
-    return std::clamp<std::uint64_t>(room_for_copies_bytes / (stride_bytes() + 1), 1, most);
+    return std::clamp<std::uint64_t>(
+        room_for_copies_bytes / std::max<std::uint64_t>(stride_bytes(), 1), 1, most);
   }
 
   void place_at(std::byte* start) const {
@@ -49,7 +55,7 @@ void place_together(Device& device, const std::vector<WantedBuffer>& wanted,
                     std::vector<GuardedBuffer>& buffers, std::uint64_t most_copies) {
   BufferGroup vectors;
   BufferGroup single;
-  BufferGroup scratch;
+  BufferGroup scratch{.is_balanced = most_copies > 1};
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     BufferGroup& copied = index + 1 < buffers.size() ? vectors : scratch;
     (wanted[index].is_copied ? copied : single).members.push_back(&buffers[index]);

@@ -38,7 +38,8 @@ SampleSetup::SampleSetup(const Queue& queue, std::uint64_t l2_bytes)
     : queue_(queue),
       eviction_bytes_(std::max<std::uint64_t>(2 * l2_bytes, 16U << 20U)),
       eviction_(make_device_memory(eviction_bytes_)) {
-  queue_fill(queue_, {eviction_.get(), eviction_bytes_ / 4, {Type::f32, Pattern::random}});
+  queue_fill(queue_,
+             {BufferRegion{eviction_.get(), eviction_bytes_ / 4, {Type::f32, Pattern::random}}});
   evict();
   queue_empty_kernel(queue_);
   queue_mark(queue_);
