@@ -19,3 +19,4 @@ set(EXAMPLE_FLAW none CACHE STRING "A flaw in axpy to try the gate on: none, slo
 target_compile_definitions(my-worker PRIVATE EXAMPLE_FLAW=${EXAMPLE_FLAW})
 
 add_subdirectory(operations)
+add_subdirectory(rows)

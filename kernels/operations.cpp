@@ -1,7 +1,7 @@
 // The built-in operations.
 #include <algorithm>
 
-#include "warpgauge/operation.hpp"
+#include "warpgauge/rows.hpp"
 
 namespace warpgauge {
 namespace {
@@ -84,40 +84,55 @@ const NewOperation argmax({
     .extra = true,
 });
 
-// The size is rounded up to whole rows.
-std::uint64_t rows_of(const Problem& problem) {
-  if (problem.axis("cols") == 0) throw std::invalid_argument("a row needs at least one column");
-  return ceil_div(problem.size, problem.axis("cols"));
-}
-
-std::uint64_t cells_of(const Problem& problem) { return rows_of(problem) * problem.axis("cols"); }
-
-void expect_row_sums(general::Arrays& arrays) {
-  const general::Input& matrix = arrays.input("matrix");
-  general::Output& output = arrays.output("sums");
-  const std::uint64_t cols = arrays.problem().axis("cols");
-  const std::uint64_t task_rows = ceil_div(task_elements, cols);
-  const std::uint64_t batch_rows = 64 * task_rows;
-  for (std::uint64_t first = 0; first < output.size(); first += batch_rows) {
-    std::vector<general::Sum> sums(std::min(batch_rows, output.size() - first));
-    arrays.in_parallel(ceil_div(sums.size(), task_rows), [&](std::uint64_t task) {
-      const std::uint64_t end = std::min<std::uint64_t>((task + 1) * task_rows, sums.size());
-      for (std::uint64_t row = task * task_rows; row < end; ++row) {
-        general::Sum total;
-        for (std::uint64_t col = 0; col < cols; ++col) total += matrix[(first + row) * cols + col];
-        sums[row] = total;
-      }
-    });
-    for (std::uint64_t row = 0; row < sums.size(); ++row) output.expect(first + row, sums[row]);
-  }
-}
+using general::per_column;
+using rows::Row;
+using rows::Values;
 
 const NewOperation rowsum({
     .name = "rowsum",
-    .buffers = {{"matrix", Role::input, cells_of},
-                {"sums", Role::output, rows_of, accumulator_type}},
+    .buffers = {{"matrix"}, {"sums", Role::output, general::per_row, accumulator_type}},
     .axes = {{"cols", {8, 128, 4096, 1U << 20U}}},
-    .reference = expect_row_sums,
+    .row = [](Row& row) { row.expect("sums", rows::sum(row["matrix"])); },
+    .extra = true,
+});
+
+const NewOperation softmax({
+    .name = "softmax",
+    .buffers = {{"x"}, {"y", Role::output}},
+    .row =
+        [](Row& row) {
+          const Values x = row["x"];
+          const Values powers = exp(x - max(x));
+          row.expect("y", powers / rows::sum(powers));
+        },
+    .extra = true,
+});
+
+const NewOperation rmsnorm({
+    .name = "rmsnorm",
+    .buffers = {{"x"}, {"weight", Role::input, per_column}, {"y", Role::output}},
+    .scalars = {{"eps", 1e-5}},
+    .row =
+        [](Row& row) {
+          const Values x = row["x"];
+          row.expect("y", x / sqrt(mean(square(x)) + row["eps"]) * row["weight"]);
+        },
+    .extra = true,
+});
+
+const NewOperation layernorm({
+    .name = "layernorm",
+    .buffers = {{"x"},
+                {"weight", Role::input, per_column},
+                {"bias", Role::input, per_column},
+                {"y", Role::output}},
+    .scalars = {{"eps", 1e-5}},
+    .row =
+        [](Row& row) {
+          const Values centred = row["x"] - mean(row["x"]);
+          const Values deviation = sqrt(mean(square(centred)) + row["eps"]);
+          row.expect("y", centred / deviation * row["weight"] + row["bias"]);
+        },
     .extra = true,
 });
 

@@ -137,6 +137,8 @@ class Example {
       sandbox_.write(word, json_example("mutes"));
     } else if (previous == "--expect") {
       sandbox_.write(word, load_reports(real_report()).front().report.host + '\n');
+    } else if (word.ends_with("rows-worker")) {
+      link(word, build_dir() / "tests/rows-worker");
     } else if (word.ends_with("worker") && !word.starts_with("--")) {
       link(word, build_dir() / (word.ends_with("my-worker") ? "tests/example-worker"
                                                             : "bin/warpgauge-worker"));
@@ -165,7 +167,7 @@ class Example {
     add("--rounds", words_.front() == "ab" ? "3" : "1");
     add("--sample-ms", "0");
     add("--sizes", "4097");
-    add("--filter", "/f32/|driver/launch-queue");
+    add("--filter", "/(f32|bf16)/|driver/launch-queue");
     if (words_.front() == "ab") add("--threshold", "1000");
   }
 

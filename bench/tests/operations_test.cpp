@@ -18,8 +18,7 @@ TEST(GeneralOperations, AnAxisFollowsTheSizeInNamesReportsAndTables) {
   const OperationsRun run;
   const Outcome outcome = run.measure("cpu", {"--variants", "loop", "--ops", "row_sums", "--types",
                                               "f32", "--sizes", "1024", "--axes", "cols=8..16"});
-  EXPECT_THAT(outcome.out,
-              AllOf(HasSubstr("row_sums cols=8 2^10"), HasSubstr("row_sums cols=16 2^10")));
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("row_sums 128×8"), HasSubstr("row_sums 64×16")));
   EXPECT_EQ(run.report().cases.at(1).name, "row_sums/loop/f32/n=1024/cols=16/block=auto/cold");
   EXPECT_EQ(run.report().cases.at(1).bytes_moved, 4 * (1024 + 64));
   EXPECT_THAT(run.box.warpgauge({"show", "r.json", "--format", "csv"}).out, HasSubstr(",cols=16"));

@@ -49,6 +49,7 @@ struct CaseComparison {
   bool unreal = false;          // it ran, but a time cannot be real
   bool work_changed = false;    // it moves another number of bytes, as its reason says
   bool bits_changed = false;    // a deterministic kernel gave other bits for the same input
+  std::string lost_stability;   // "its bits now depend on alignment"
 };
 
 // Google Benchmark and NVBench both put a slash between a benchmark and its arguments.
@@ -187,6 +188,7 @@ struct Comparison {
   // Broken, slower, faster, missing, not comparable, then new; the largest change first.
   std::vector<Finding> findings;
   std::vector<Finding> changed_bits;  // only `kernel`, `scope` and the cases have a meaning
+  std::vector<Finding> less_stable;   // the same, and `reason`
   std::vector<std::size_t> suspects;  // undecided cases past the threshold, the slowest first
   std::vector<KernelMean> kernel_means;
   std::optional<double> mean_ratio;  // geometric, over all cases with both times

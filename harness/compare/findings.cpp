@@ -25,7 +25,9 @@ std::ptrdiff_t listing_order(Verdict verdict) {
 }
 
 std::string scope_of(const Cases& cases, const Indices& members) {
-  if (members.size() == 1) return cases[members.front()].name;
+  const CaseComparison& first = cases[members.front()];
+  if (members.size() == 1 && !(first.id && shape_of(*first.id))) return first.name;
+  std::vector<std::string> shapes;
   std::set<std::string> types;
   std::set<std::string> caches;
   std::set<std::uint64_t> sizes;
@@ -39,7 +41,11 @@ std::string scope_of(const Cases& cases, const Indices& members) {
     }
     types.emplace(name_of(id->type));
     caches.emplace(name_of(id->cache));
-    sizes.insert(id->size);
+    if (!shape_of(*id)) {
+      sizes.insert(id->size);
+    } else if (std::ranges::count(shapes, size_text(*id)) == 0) {
+      shapes.push_back(size_text(*id));
+    }
     blocks.insert(id->block);
   }
   if (!external_names.empty()) return join_some(external_names, 2);
@@ -51,8 +57,9 @@ std::string scope_of(const Cases& cases, const Indices& members) {
   const bool has_automatic = blocks.erase(automatic) > 0;
   if (!blocks.empty()) block_names.push_back(span_of(blocks, block_name));
   if (has_automatic) block_names.push_back(block_name(automatic));
-  return fmt::format("{} n={} block={} {}", join({types.begin(), types.end()}, ","),
-                     span_of(sizes, format_size), join(block_names, ","),
+  if (!sizes.empty()) shapes.insert(shapes.begin(), "n=" + span_of(sizes, format_size));
+  return fmt::format("{} {} block={} {}", join({types.begin(), types.end()}, ","),
+                     join_some(shapes, 3), join(block_names, ","),
                      join({caches.begin(), caches.end()}, ","));
 }
 
@@ -86,15 +93,21 @@ void add_kernel(Comparison& comparison, const std::string& kernel, const Indices
   // The cause keeps a crash apart from a wrong result.
   std::map<std::tuple<Verdict, std::string, std::string>, Indices> groups;
   Indices changed_bits;
+  Indices less_stable;
   for (const std::size_t member : members) {
     const CaseComparison& compared = cases[member];
     if (compared.bits_changed) changed_bits.push_back(member);
+    if (!compared.lost_stability.empty()) less_stable.push_back(member);
     if (compared.verdict == Verdict::same || compared.verdict == Verdict::undecided) continue;
     if (std::ranges::binary_search(told_already, member)) continue;
     groups[{compared.verdict, compared.muted, compared.cause}].push_back(member);
   }
   for (auto& [key, group] : groups) {
     comparison.findings.push_back(finding_of(cases, std::move(group), members.size()));
+  }
+  if (!less_stable.empty()) {
+    comparison.less_stable.push_back(finding_of(cases, less_stable, members.size()));
+    comparison.less_stable.back().reason = cases[less_stable.front()].lost_stability;
   }
   if (!changed_bits.empty()) {
     comparison.changed_bits.push_back(finding_of(cases, changed_bits, members.size()));

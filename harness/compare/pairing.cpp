@@ -83,6 +83,20 @@ bool bits_changed(const Pair& pair) {
          pair.base->result->accuracy->result_hash != pair.next->result->accuracy->result_hash;
 }
 
+std::string lost_stability(const Pair& pair) {
+  if (!ran(pair.base) || !ran(pair.next)) return "";
+  const BitStability before = pair.base->result->bits.value_or(BitStability{});
+  const BitStability after = pair.next->result->bits.value_or(BitStability{});
+  std::vector<std::string> lost;
+  for (const BitProperty& property : bit_properties) {
+    if (before.*property.held != true || after.*property.held != false) continue;
+    lost.emplace_back(property.lost);
+    if (property.held == &BitStability::row_counts)
+      lost.back() += fmt::format(" (they differ from {} rows)", after.differs_from_rows);
+  }
+  return lost.empty() ? "" : "its bits now " + join(lost, " and ");
+}
+
 // Empty unless the bytes differ by more than an import's rounding explains.
 std::string work_change(const Pair& pair, const CaseComparison& compared) {
   const std::uint64_t before = pair.base->result->bytes_moved.value_or(0);
@@ -99,6 +113,7 @@ CaseComparison start_case(const Pair& pair, const Policy& policy) {
   CaseComparison compared{.name = pair.any().name, .id = pair.any().id};
   compared.threshold = threshold_for(policy, compared.name);
   compared.bits_changed = bits_changed(pair);
+  compared.lost_stability = lost_stability(pair);
   if (has_time(pair.base)) compared.base_us = median(pair.base->process_us);
   if (has_time(pair.next)) compared.new_us = median(pair.next->process_us);
   if (!has_both_times(compared)) {

@@ -24,6 +24,24 @@ std::string problem_name(const CaseId& id) {
   return id.axes.empty() ? id.op : id.op + " " + axes_text(id.axes);
 }
 
+std::optional<MatrixShape> shape_of(const CaseId& id) {
+  const std::uint64_t cols =
+      id.axes.size() == 1 && id.axes[0].first == "cols" ? id.axes[0].second : 0;
+  if (cols == 0 || id.size % cols != 0) return std::nullopt;
+  return MatrixShape{id.size / cols, cols};
+}
+
+std::string shape_text(const MatrixShape& shape) {
+  return fmt::format("{}×{}", shape.rows, shape.cols);
+}
+
+std::string size_text(const CaseId& id) {
+  const std::optional<MatrixShape> shape = shape_of(id);
+  return shape ? shape_text(*shape) : format_size(id.size);
+}
+
+std::string operation_text(const CaseId& id) { return shape_of(id) ? id.op : problem_name(id); }
+
 std::string case_name(const CaseId& id) {
   std::string name =
       fmt::format("{}/{}/{}/n={}{}{}/block={}", id.op, id.variant, name_of(id.type), id.size,

@@ -33,13 +33,14 @@ enum class EdgeCase : std::uint8_t {
   subnormals,
   large_values,
   large_count,
-  sanitizer
+  sanitizer,
+  signed_zeros,
 };
 
 constexpr auto names(EdgeCase /*tag*/) {
-  return std::to_array<std::string_view>({"none", "some sizes", "unaligned pointers", "NaN",
-                                          "infinities", "subnormals", "large values",
-                                          "a count past 2^31", "compute-sanitizer"});
+  return std::to_array<std::string_view>(
+      {"none", "some sizes", "unaligned pointers", "NaN", "infinities", "subnormals",
+       "large values", "a count past 2^31", "compute-sanitizer", "-0 beside +0"});
 }
 
 // A block, grid or item count that is left to the variant.
@@ -70,8 +71,27 @@ std::optional<CaseId> parse_case_name(std::string_view name);
 // "cols=128", and with more axes "rows=8,cols=128".
 std::string axes_text(const Axes& axes, std::string_view separator = ",");
 
-// What a row of a table is about: "sum", or "row_sums cols=128".
+// "sum", or "row_sums cols=128".
 std::string problem_name(const CaseId& id);
+
+struct MatrixShape {
+  std::uint64_t rows = 0;
+  std::uint64_t cols = 0;
+
+  bool operator==(const MatrixShape&) const = default;
+};
+
+// For a case whose only axis is `cols`, and whose size is whole rows.
+std::optional<MatrixShape> shape_of(const CaseId& id);
+
+// "4096×5120"
+std::string shape_text(const MatrixShape& shape);
+
+// The shape, or else such as "2^20".
+std::string size_text(const CaseId& id);
+
+// The operation, with the axes that `size_text` leaves out.
+std::string operation_text(const CaseId& id);
 
 // "256" or "auto".
 std::string block_name(std::uint64_t block);

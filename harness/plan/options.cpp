@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "base/errors.hpp"
 #include "base/input/numbers.hpp"
@@ -48,7 +49,18 @@ const std::vector<Preset> presets{
       {"sample-ms", "8"},
       {"rounds", "10"}},
      "2^10"},
+    {"rows",
+     {{"types", "bf16"},
+      {"sizes", "2^10,1000003,2^24,2^26"},
+      {"blocks", "256,auto"},
+      {"sample-ms", "8"}},
+     "2^10,2^14,250007"},
 };
+
+// From decoding one token to a vocabulary's logits: few rows and many, narrow, wide and odd.
+constexpr const char* gpu_shapes =
+    "1x4096,128x4096,8x131072,262144x128,65536x768,4096x5120,8192x8192,1024x50257,512x131072";
+constexpr const char* cpu_shapes = "1x4096,256x128,48x768,3x50257";
 
 std::vector<std::string> parse_names(Text text, Text what) {
   const std::vector<std::string> words = parse_list(text, what);
@@ -80,7 +92,7 @@ std::vector<Enum> parse_choices(Text text, Text what) {
   return chosen;
 }
 
-std::vector<std::uint64_t> parse_shapes(Text text, Text what) {
+std::vector<std::uint64_t> parse_launch_sizes(Text text, Text what) {
   refuse_digit_groups(text, what);
   std::vector<std::string> words = parse_list(lowercase(text), what);
   const bool has_auto = std::erase(words, "auto") > 0;
@@ -88,6 +100,30 @@ std::vector<std::uint64_t> parse_shapes(Text text, Text what) {
   if (!words.empty()) values = parse_counts(join(words, ","), what, 1, largest_shape);
   if (has_auto) values.push_back(automatic);
   return values;
+}
+
+std::vector<MatrixShape> parse_shapes(Text text, Text what) {
+  std::vector<MatrixShape> shapes;
+  for (const std::string& word : parse_list(text, what)) {
+    const auto refusal = [&](std::string_view why) {
+      return InputError(fmt::format("{}: '{}' {}. Write rows x columns, like 4096x5120,1x50257.",
+                                    what, printable(word), why));
+    };
+    const std::vector<std::string> sides =
+        split(boost::replace_all_copy(lowercase(word), "×", "x"), 'x');
+    if (sides.size() != 2) throw refusal("is not a shape");
+    MatrixShape shape;
+    try {
+      shape = {parse_count(sides[0], what), parse_count(sides[1], what)};
+    } catch (const InputError&) {
+      throw refusal("has a side that is not a whole number, or is far too large");
+    }
+    if (shape.rows == 0 || shape.cols == 0) throw refusal("has no elements");
+    if (shape.rows > largest_size / shape.cols)
+      throw refusal("has more than " + format_size(largest_size) + " elements");
+    if (std::ranges::count(shapes, shape) == 0) shapes.push_back(shape);
+  }
+  return shapes;
 }
 
 // "cols=8,128,rows=4": a name holds for the values that follow it.
@@ -131,8 +167,9 @@ DeviceChoice parse_device(Text typed, Text what) {
 
 constexpr auto table = std::to_array<RunOption>({
     {"preset", "NAME", "The values of the options that are not given", nullptr, nullptr},
-    {"ops", "LIST", "Operations: add, dot, dot3, sum; triad, argmax, rowsum; or all", "all",
-     READ(sweep.ops, parse_names(text, what))},
+    {"ops", "LIST",
+     "Operations: add, dot, dot3, sum; triad, argmax, rowsum, softmax, rmsnorm, layernorm; or all",
+     "all", READ(sweep.ops, parse_names(text, what))},
     {"variants", "LIST",
      "naive, tree, cub, cublas, tuned; single-pass, exact, cub-atomic, cub-reproducible; or all",
      "all", READ(sweep.variants, parse_names(text, what))},
@@ -140,14 +177,16 @@ constexpr auto table = std::to_array<RunOption>({
      READ(sweep.types, parse_choices<Type>(text, what))},
     {"sizes", "LIST", "Elements: 1000003, 2^20, 1e6, 16Mi, or a doubling range 2^10..2^28", nullptr,
      READ(sweep.sizes, parse_counts(text, what, 1, largest_size))},
+    {"shapes", "LIST", "Rows x columns, for row operations: 4096x5120,1x50257", nullptr,
+     READ(sweep.shapes, parse_shapes(text, what))},
     {"axes", "LIST", "Values of an operation's own axes: cols=8,128", nullptr,
      READ(sweep.axes, parse_axes(text, what))},
     {"blocks", "LIST", "Threads per block; auto is the variant's own choice", "32..1024,auto",
-     READ(sweep.blocks, parse_shapes(text, what))},
+     READ(sweep.blocks, parse_launch_sizes(text, what))},
     {"grids", "LIST", "Blocks per launch, for tuned; or auto", "auto",
-     READ(sweep.grids, parse_shapes(text, what))},
+     READ(sweep.grids, parse_launch_sizes(text, what))},
     {"items", "LIST", "16-byte loads per thread and step, for tuned; or auto", "auto",
-     READ(sweep.items, parse_shapes(text, what))},
+     READ(sweep.items, parse_launch_sizes(text, what))},
     {"cache", "LIST", "cold (L2 is evicted before each sample), hot, or both", "cold",
      READ(sweep.caches, parse_choices<Cache>(text, what))},
     {"filter", "REGEX", "Only the cases whose name matches", "",
@@ -169,6 +208,8 @@ constexpr auto table = std::to_array<RunOption>({
      READ(edge_cases, true), false},
     {"sanitize", "", "Fail kernels in which compute-sanitizer finds a fault", nullptr,
      READ(sanitize, true), false},
+    {"bits", "", "Find out whether results repeat, and whether a row's depend on its batch",
+     nullptr, READ(bits, true), false},
     {"jit", "", "Make the driver compile the kernels' PTX, in place of native code", nullptr,
      READ(jit, true), false},
     {"anonymize", "", "Replace the host name and the UUID with stable stand-ins", nullptr,
@@ -192,8 +233,14 @@ RunOptions parse_run_options(const GivenOptions& given, const std::string& prese
   };
   texts.try_emplace("preset", preset);
   const Preset& chosen = presets[parse_choice(texts["preset"], source("preset"), preset_names())];
-  if (texts.contains("device") && lowercase(trim(texts["device"])) == "cpu")
-    texts.try_emplace("sizes", chosen.cpu_sizes);
+  const bool on_cpu = texts.contains("device") && lowercase(trim(texts["device"])) == "cpu";
+  if (!texts.contains("sizes") && !texts.contains("axes")) {
+    const char* const usual = on_cpu ? cpu_shapes : gpu_shapes;
+    options.sweep.usual_shapes = parse_shapes(usual, "");
+    if (chosen.name == "rows") texts.try_emplace("shapes", usual);
+  }
+  options.sweep.only_rows = chosen.name == "rows" || texts.contains("shapes");
+  if (on_cpu) texts.try_emplace("sizes", chosen.cpu_sizes);
   texts["preset"] = chosen.name;
   texts.insert(chosen.texts.begin(), chosen.texts.end());
   for (const RunOption& option : table) {

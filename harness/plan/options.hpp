@@ -35,6 +35,7 @@ struct RunOptions {
   std::optional<Timer> timer;  // unless the best one that works is wanted
   bool edge_cases = false;
   bool sanitize = false;
+  bool bits = false;
   bool jit = false;
   bool anonymize = false;
   OptionTexts texts;               // what all of these were read from, for the report

@@ -26,16 +26,22 @@ auto order_of(const CatalogEntry& entry) {
   return std::tie(entry.variant.operation, entry.place, entry.variant.name);
 }
 
+bool takes_shapes(const CatalogEntry& entry) {
+  return entry.axes.size() == 1 && entry.axes[0].name == "cols";
+}
+
 bool is_asked_for(const Sweep& sweep, const CatalogEntry& entry,
                   const std::vector<CatalogEntry>& entries) {
   const Variant& variant = entry.variant;
   const auto is_users_peer = [&](const CatalogEntry& other) {
     return other.extra == Extra::none && other.variant.operation == variant.operation;
   };
-  const bool has_operation = sweep.ops.empty()
-                                 ? entry.extra != Extra::operation || sweep.extra_ops ||
-                                       std::ranges::any_of(entries, is_users_peer)
-                                 : contains(sweep.ops, variant.operation);
+  const bool is_usual = sweep.only_rows ? takes_shapes(entry) && entry.axes[0].values.empty()
+                                        : entry.extra != Extra::operation;
+  const bool has_operation = sweep.ops.empty() ? (!sweep.only_rows || takes_shapes(entry)) &&
+                                                     (is_usual || sweep.extra_ops ||
+                                                      std::ranges::any_of(entries, is_users_peer))
+                                               : contains(sweep.ops, variant.operation);
   const bool has_variant = sweep.variants.empty()
                                ? entry.extra != Extra::variant || sweep.extra_variants
                                : contains(sweep.variants, variant.name);
@@ -71,30 +77,56 @@ std::vector<CaseId> shapes_for(const Sweep& sweep, const Variant& variant) {
   return shapes;
 }
 
-// Each of the shapes at each value of the axis.
-std::vector<CaseId> along(const AxisValues& axis, const std::vector<CaseId>& shapes) {
+// Each of the problems at each value of the axis.
+std::vector<CaseId> along(const AxisValues& axis, const std::vector<CaseId>& problems) {
   std::vector<CaseId> longer;
-  for (const CaseId& shape : shapes) {
+  for (const CaseId& problem : problems) {
     for (const std::uint64_t value : axis.values)
-      longer.emplace_back(shape).axes.emplace_back(axis.name, value);
+      longer.emplace_back(problem).axes.emplace_back(axis.name, value);
     if (longer.size() > most_cases) break;
   }
   return longer;
 }
 
-void add_cases(const Sweep& sweep, const CatalogEntry& entry, std::vector<CaseId>& cases) {
-  std::vector<CaseId> shapes = shapes_for(sweep, entry.variant);
-  for (const AxisValues& own : entry.axes) {
+// Each size and value of the axes that the sweep asks of an operation, as a case with nothing else.
+std::vector<CaseId> problems_for(const Sweep& sweep, const CatalogEntry& entry) {
+  constexpr std::uint64_t usual_cols = 4096;
+  const bool lacks_widths = takes_shapes(entry) && entry.axes[0].values.empty();
+  std::vector<MatrixShape> matrices =
+      takes_shapes(entry) ? sweep.shapes : std::vector<MatrixShape>();
+  if (lacks_widths && matrices.empty()) matrices = sweep.usual_shapes;
+  const auto problem_of = [](const MatrixShape& shape) {
+    return CaseId{.size = shape.rows * shape.cols, .axes = {{"cols", shape.cols}}};
+  };
+  if (!matrices.empty()) return mapped(matrices, problem_of);
+
+  std::vector<CaseId> problems =
+      mapped(sweep.sizes, [](std::uint64_t size) { return CaseId{.size = size}; });
+  for (AxisValues own : entry.axes) {
+    if (lacks_widths) own.values = {usual_cols};
     const auto given = std::ranges::find(sweep.axes, own.name, &AxisValues::name);
-    shapes = along(given != sweep.axes.end() ? *given : own, shapes);
+    problems = along(given != sweep.axes.end() ? *given : own, problems);
   }
+  if (!lacks_widths) return problems;
+  for (const CaseId& problem : problems) {
+    const std::uint64_t cols = problem.axes[0].second;
+    if (cols == 0) throw InputError("--axes: a row needs at least one column.");
+    const MatrixShape whole{ceil_div(problem.size, cols), cols};
+    if (!contains(matrices, whole)) matrices.push_back(whole);
+  }
+  return mapped(matrices, problem_of);
+}
+
+void add_cases(const Sweep& sweep, const CatalogEntry& entry, std::vector<CaseId>& cases) {
+  const std::vector<CaseId> shapes = shapes_for(sweep, entry.variant);
+  const std::vector<CaseId> problems = problems_for(sweep, entry);
   for (const Type type : sweep.types) {
     if (!contains(entry.types, type)) continue;
-    for (const std::uint64_t size : sweep.sizes) {
+    for (const CaseId& problem : problems) {
       for (const CaseId& shape : shapes) {
         for (const Cache cache : sweep.caches) {
-          cases.push_back({entry.variant.operation, entry.variant.name, type, size, shape.block,
-                           shape.grid, shape.items, cache, shape.axes});
+          cases.push_back({entry.variant.operation, entry.variant.name, type, problem.size,
+                           shape.block, shape.grid, shape.items, cache, problem.axes});
         }
       }
       if (cases.size() > most_cases) {
@@ -128,6 +160,8 @@ std::vector<std::string> unmet_requests(const Sweep& sweep, const std::vector<Ca
   };
   note_unused("--grids", sweep.grids, &CaseId::grid);
   note_unused("--items", sweep.items, &CaseId::items);
+  if (!sweep.shapes.empty() && !any([](const CaseId& id) { return shape_of(id).has_value(); }))
+    warnings.emplace_back("--shapes has no effect: no chosen operation works on rows.");
   for (const AxisValues& axis : sweep.axes) {
     if (!any([&](const CaseId& id) {
           return std::ranges::count(id.axes, axis.name, &Axes::value_type::first) > 0;

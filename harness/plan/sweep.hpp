@@ -53,6 +53,11 @@ struct Sweep {
   std::vector<AxisValues> axes;  // in place of an operation's own values
   bool extra_ops = false;        // an empty `ops` includes the extra ones
   bool extra_variants = false;   // likewise
+  // For operations whose only axis is `cols`, in place of the sizes and the axes.
+  std::vector<MatrixShape> shapes;
+  bool only_rows =
+      false;  // an empty `ops` stands for those, less the built-in ones with widths of their own
+  std::vector<MatrixShape> usual_shapes;  // for those that have none, if nothing else was given
 };
 
 struct Selection {

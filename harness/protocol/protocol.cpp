@@ -25,7 +25,7 @@ WARPGAUGE_FIELDS(Reference, exact, random, changed)
 template <typename Visit>
 void fields(Visit& visit, Request& value) {
   WARPGAUGE_VISIT_EACH(action, backend, device, capability, seed, round, sample_ms, cases,
-                       references, timer, driver)
+                       references, timer, driver, bits)
   visit("ordeal", value.edge_case);
 }
 WARPGAUGE_FIELDS(Message, catalog, inventory, conditions, begin, computing, references, result,

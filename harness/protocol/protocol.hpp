@@ -67,6 +67,7 @@ struct Request {
   Timer timer = Timer::events;
   EdgeCase edge_case = EdgeCase::none;
   std::string driver;  // if set, the path of the library that must be the loaded one
+  bool bits = false;
 };
 
 struct Catalog {

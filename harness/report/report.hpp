@@ -110,6 +110,37 @@ struct Accuracy {
   bool deterministic = false;  // the kernel promises, and has shown, the same bits on every launch
 };
 
+// Whether a result's bits stayed the same when each thing changed. Nothing where that was not
+// tried.
+struct BitStability {
+  std::optional<bool> launches;
+  std::optional<bool> processes;
+  std::optional<bool> places;  // of a row in its matrix
+  std::optional<bool> row_counts;
+  std::optional<bool> alignments;
+  std::uint64_t differs_from_rows = 0;  // one row fewer gives other bits
+  std::uint64_t most_rows = 0;          // that were tried
+  std::uint64_t launch_count = 0;
+  std::string hash;
+  std::string trouble;  // why the rest could not be tried
+};
+
+struct BitProperty {
+  using Field = decltype(&BitStability::launches);
+
+  Field held;
+  const char* title;
+  const char* lost;  // follows "its bits now"
+};
+
+inline constexpr auto bit_properties = std::to_array<BitProperty>({
+    {&BitStability::launches, "launch", "vary from launch to launch"},
+    {&BitStability::processes, "process", "vary from process to process"},
+    {&BitStability::places, "row's place", "depend on a row's place"},
+    {&BitStability::row_counts, "number of rows", "depend on the number of rows"},
+    {&BitStability::alignments, "alignment", "depend on alignment"},
+});
+
 // Why a kernel is wrong whose bits differ from one "launch", "process" or "run" to the next.
 inline std::string broken_promise(const std::string& between) {
   return "It promises to be deterministic, but gave other bits for the same input in another " +
@@ -138,6 +169,7 @@ struct CaseResult {
   bool on_host = false;              // timed by the host's clock, whatever the report's timer
   std::optional<double> mean_us;     // where an imported file's one sample is a median
   std::string note;                  // from the kernel's plan
+  std::optional<BitStability> bits;
 };
 
 // Fills in what follows from the name.

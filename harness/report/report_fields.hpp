@@ -18,8 +18,11 @@ WARPGAUGE_FIELDS(RoundConditions, round, sm_clock_mhz, memory_clock_mhz, tempera
                  timer_step_us, context_bytes, graph_bytes, load_power_w)
 WARPGAUGE_FIELDS(PassDescription, grid, block, launches, registers, shared_bytes, occupancy, code)
 WARPGAUGE_FIELDS(Accuracy, error, bound, result_hash, deterministic)
+WARPGAUGE_FIELDS(BitStability, launches, processes, places, row_counts, alignments,
+                 differs_from_rows, most_rows, launch_count, hash, trouble)
 WARPGAUGE_FIELDS(RoundSamples, round, samples_us, throttled, gated, on_stream)
-WARPGAUGE_FIELDS(CaseResult, name, status, reason, passes, bytes_moved, accuracy, rounds, note)
+WARPGAUGE_FIELDS(CaseResult, name, status, reason, passes, bytes_moved, accuracy, rounds, note,
+                 bits)
 WARPGAUGE_FIELDS(Report, source, started_at, wall_seconds, complete, anonymized, host, boot, device,
                  software, program, timer, seed, rounds, options, baselines, conditions, cases)
 

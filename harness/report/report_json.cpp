@@ -45,6 +45,7 @@ Json case_json(const CaseResult& result, const std::optional<CaseFigures>& figur
   }
   json.update(encode(result));
   if (result.note.empty()) json.erase("note");
+  if (!result.bits) json.erase("bits");
   return json;
 }
 

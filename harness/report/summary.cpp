@@ -66,7 +66,8 @@ Summary without_ratios(const Report& report) {
     const CaseId& id = *result.id;
     if (std::ranges::count(summary.variants, id.variant) == 0)
       summary.variants.push_back(id.variant);
-    rows.try_emplace(problem_key(id), SummaryRow{problem_name(id), id.type, id.size, id.cache})
+    rows.try_emplace(problem_key(id),
+                     SummaryRow{operation_text(id), size_text(id), id.type, id.size, id.cache})
         .first->second.ties[id.variant]
         .push_back(view);
   }

@@ -18,7 +18,8 @@ struct CaseView {
 
 // One problem, with the best launch shape of each variant.
 struct SummaryRow {
-  std::string op;  // with its own axes
+  std::string op;  // with the axes that `size_text` leaves out
+  std::string size_text;
   Type type = Type::f32;
   std::uint64_t size = 0;
   Cache cache = Cache::cold;

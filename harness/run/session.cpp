@@ -19,7 +19,6 @@ namespace warpgauge {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = WorkerEvent::Kind;
 
 constexpr int most_failed_starts = 3;
 constexpr double start_patience_s = 60;
@@ -40,10 +39,17 @@ void merge(CaseResult& kept, const CaseResult& next) {
   }
   kept.rounds.insert(kept.rounds.end(), next.rounds.begin(), next.rounds.end());
   if (!kept.accuracy || !next.accuracy) return;
-  kept.accuracy->error = std::max(kept.accuracy->error, next.accuracy->error);
+  if (next.accuracy->error * kept.accuracy->bound > kept.accuracy->error * next.accuracy->bound)
+    std::tie(kept.accuracy->error, kept.accuracy->bound) =
+        std::tie(next.accuracy->error, next.accuracy->bound);
   kept.accuracy->deterministic &= next.accuracy->deterministic;
-  if (!kept.accuracy->deterministic || kept.accuracy->result_hash == next.accuracy->result_hash)
-    return;
+  bool repeats = kept.accuracy->result_hash == next.accuracy->result_hash;
+  if (kept.bits && next.bits) {
+    repeats &= kept.bits->hash == next.bits->hash;
+    if (next.bits->launches == false) kept.bits->launches = false;
+    kept.bits->processes = repeats && kept.bits->processes != false;
+  }
+  if (!kept.accuracy->deterministic || repeats) return;
   kept = identified(
       {.name = kept.name, .status = Status::wrong_result, .reason = broken_promise("process")});
 }
@@ -82,11 +88,12 @@ class Session::WorkerRun {
       // Waking long after the appointed time means that the job was suspended, the worker with it.
       if (const Clock::duration overslept = Clock::now() - until; overslept > 500ms)
         deadline_ += overslept + 200ms;
-      if (event.kind == Kind::silent && Clock::now() < deadline_) continue;
-      if (event.kind == Kind::interrupted) return;
-      if (event.kind != Kind::message) return stop(event);
+      if (event.kind == WorkerEvent::Kind::silent && Clock::now() < deadline_) continue;
+      if (event.kind == WorkerEvent::Kind::interrupted) return;
+      if (event.kind != WorkerEvent::Kind::message) return stop(event);
       if (event.message.error) return blame(Status::crashed, *event.message.error);
-      if (!accept(event.message)) return stop({.kind = Kind::garbled, .detail = "out of turn"});
+      if (!accept(event.message))
+        return stop({.kind = WorkerEvent::Kind::garbled, .detail = "out of turn"});
     }
   }
 
@@ -104,7 +111,8 @@ class Session::WorkerRun {
                     .sample_ms = session_.options_.sample_ms,
                     .references = session_.references_,
                     .timer = session_.report_.timer,
-                    .edge_case = session_.edge_case_};
+                    .edge_case = session_.edge_case_,
+                    .bits = session_.options_.bits};
     for (const std::size_t index : queue_)
       request.cases.push_back(session_.report_.cases[index].name);
     return request;
@@ -162,9 +170,9 @@ class Session::WorkerRun {
   }
 
   void stop(const WorkerEvent& event) {
-    if (event.kind == Kind::ended) {
+    if (event.kind == WorkerEvent::Kind::ended) {
       blame(Status::crashed, fmt::format("The worker {}.", event.detail));
-    } else if (event.kind == Kind::garbled) {
+    } else if (event.kind == WorkerEvent::Kind::garbled) {
       blame(
           Status::crashed,
           fmt::format("The worker sent a garbled message ({}). Something in it wrote to descriptor "

@@ -7,6 +7,7 @@
 #include <functional>
 #include <new>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "report/report.hpp"
 #include "warpgauge/kernel.hpp"
 #include "worker/launch_check.hpp"
+#include "worker/reference/allowed.hpp"
 #include "worker/reference/buffer_region.hpp"
 #include "worker/reference/inputs.hpp"
 
@@ -94,6 +96,12 @@ class Device {
   virtual std::optional<Difference> first_difference(const std::vector<BufferRegion>& regions) = 0;
   // Of all its copies, added up.
   virtual std::uint64_t hash(const BufferRegion& region) = 0;
+  // Of each run of `width` elements in a region that has one copy.
+  virtual std::vector<std::uint64_t> row_hashes(const BufferRegion& region,
+                                                std::uint64_t width) = 0;
+  // The highest `rank_of` its elements. `table` has the ranges of each distinct row in turn.
+  virtual std::uint64_t highest_rank(const BufferRegion& region, const RowLayout& rows,
+                                     std::span<const Allowed> table) = 0;
   // In either direction, and done on return.
   virtual void copy(void* to, const void* from, std::uint64_t size_bytes) = 0;
 

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "worker/reference/arrays.hpp"
 #include "worker/registry.hpp"
+#include "worker/validate/bits.hpp"
 #include "worker/validate/trial.hpp"
 
 namespace warpgauge {
@@ -60,6 +61,7 @@ Measurement measure_case(Device& device, const Kernel& kernel, const CaseId& id,
     }
     const Trial trial{device, kernel, operation, problem, plan, settings, references, result};
     run_trial(trial);
+    outcome.process_is_suspect = !examine_bits(trial);
     result.status = Status::ok;
   } catch (const TrialFailure& failure) {
     result.status = Status::wrong_result;
@@ -69,6 +71,10 @@ Measurement measure_case(Device& device, const Kernel& kernel, const CaseId& id,
     result.status = fault.status();
     result.reason = fault.what();
     outcome.process_is_suspect = is_failure(fault.status());
+  }
+  if (result.status != Status::ok) {
+    result.rounds.clear();
+    result.accuracy.reset();
   }
   correct_code(result.passes, kernel.architectures);
   return outcome;

@@ -17,6 +17,7 @@ struct MeasureSettings {
   double sample_ms = 0;  // the wall time to spend on samples
   Offsets offsets;
   EdgeCase edge_case = EdgeCase::none;
+  bool bits = false;  // `--bits`
   // Told when the CPU starts and ends work on a reference, which is outside the kernel's time
   // limit.
   std::function<void(bool computing)> on_reference = [](bool /*computing*/) {};

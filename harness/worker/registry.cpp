@@ -33,8 +33,20 @@ void require_complete(const Operation& operation) {
   require(operation.extra || &find_operation(operation.name) == &operation,
           "a name that is not taken");
   require(operation.roundings >= 0, "`roundings` of 0 or more");
-  if (!operation.buffers.empty() || operation.reference != nullptr) {
-    require(operation.reference != nullptr, "a `reference` function");
+  if (operation.row != nullptr) {
+    require(operation.axes.size() == 1 && operation.axes[0].name == std::string_view("cols"),
+            "`cols` as its only axis, since it has a `row` formula");
+    for (const general::Buffer& buffer : operation.buffers) {
+      require(buffer.value == nullptr &&
+                  (buffer.length == general::per_cell || buffer.length == general::per_row ||
+                   (buffer.length == general::per_column && buffer.role == general::Role::input)),
+              "buffers with no `value` that are matrices, `per_row`, or inputs `per_column`, since "
+              "it has a `row` formula");
+    }
+  }
+  if (!operation.buffers.empty() || operation.reference != nullptr || operation.row != nullptr) {
+    require((operation.reference != nullptr) != (operation.row != nullptr),
+            "a `reference` function, or else a `row` formula");
     require(operation.buffers.size() <= general::max_buffers &&
                 operation.axes.size() <= general::max_axes,
             "at most 8 buffers and 4 axes");
@@ -45,7 +57,7 @@ void require_complete(const Operation& operation) {
     std::set<std::string> names{"n", "block", "grid", "items"};
     for (const general::Axis& axis : operation.axes) {
       require_plain_name(axis.name);
-      require(!axis.values.empty() && names.insert(axis.name).second,
+      require((!axis.values.empty() || operation.row != nullptr) && names.insert(axis.name).second,
               "values for each axis, and names for them other than n, block, grid and items");
     }
     names.clear();
@@ -78,6 +90,10 @@ bool gives_way(const Variant& variant) {
 
 CatalogEntry entry_of(const Kernel& kernel) {
   const Operation& operation = find_operation(kernel.variant.operation);
+  if (kernel.variant.batch_invariant && operation.row == nullptr)
+    throw InputError(fmt::format(
+        "{}/{} promises `batch_invariant`, which only an operation with a `row` formula can check.",
+        operation.name, kernel.variant.name));
   CatalogEntry entry{
       .backend = kernel.backend, .variant = kernel.variant, .built_in = kernel.built_in};
   entry.place = kernel.built_in

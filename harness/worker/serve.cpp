@@ -70,7 +70,8 @@ void measure_kernels(const Request& request, const Backends& backends) {
     const auto share_reference = [&] {
       if (references.contains(key)) send({.references = References{{key, references.at(key)}}});
     };
-    MeasureSettings settings{request.seed, request.round, request.sample_ms, {}, request.edge_case};
+    MeasureSettings settings{request.seed, request.round,     request.sample_ms,
+                             {},           request.edge_case, request.bits};
     settings.on_reference = [&](bool computing) {
       if (!computing) share_reference();
       send({.computing = computing});
@@ -80,7 +81,7 @@ void measure_kernels(const Request& request, const Backends& backends) {
     const std::size_t accepted = accepted_count(references, key);
     const Measurement measured = measure_case(*device, kernel, id, settings, references);
     std::fflush(stdout);
-    if (!measured.process_is_suspect && accepted_count(references, key) > accepted)
+    if (!is_failure(measured.result.status) && accepted_count(references, key) > accepted)
       share_reference();
     send({.result = measured.result});
     if (measured.process_is_suspect) {

@@ -12,6 +12,7 @@
 #include "worker/cuda/handles.hpp"
 #include "worker/cuda/service_kernels.hpp"
 #include "worker/reference/arrays.hpp"
+#include "worker/reference/row_formula.hpp"
 #include "worker/reference/values.hpp"
 #include "worker/registry.hpp"
 
@@ -35,6 +36,17 @@ class BareCase {
       for (const FillPattern& content : workload_.inputs()) add_input(content, id.size, offset);
       result_ = {nullptr, result_type(operation().form, id.type),
                  operation().form == Form::elementwise ? id.size : 1};
+    } else if (operation().row != nullptr) {
+      const RowLayout all{RowSet::random, problem_.cols(), problem_.rows(), problem_.rows()};
+      for (const ArrayShape& shape : shapes_) {
+        const bool is_matrix = shape.buffer->length == general::per_cell;
+        patterns_.push_back({.type = shape.type,
+                             .key = seed + patterns_.size(),
+                             .rows = is_matrix ? all : RowLayout{RowSet::weights, all.cols}});
+        if (shape.is_read()) add_input(patterns_.back(), shape.count, offset);
+      }
+      result_ = shapes_.back();
+      call_.scalars = operation().scalars;
     } else {
       // A built-in general operation has an input and an output.
       inputs_.emplace_back(shapes_.at(0), problem_, TestInput{"", Pattern::random}, seed, 0);
@@ -53,6 +65,7 @@ class BareCase {
     check_cuda(cudaStreamSynchronize(stream_.get()));
     std::vector<std::byte> bytes(result_.size_bytes());
     check_cuda(cudaMemcpy(bytes.data(), call_.output_data, bytes.size(), cudaMemcpyDeviceToHost));
+    if (operation().row != nullptr) return are_right_rows(bytes);
     if (!shapes_.empty()) {
       const std::vector<std::vector<std::byte>> outputs{{}, bytes};
       return !judge_arrays(operation(), problem_, {plan_.depth}, shapes_, inputs_, outputs)
@@ -90,6 +103,22 @@ class BareCase {
  private:
   [[nodiscard]] const Operation& operation() const { return *workload_.operation; }
 
+  [[nodiscard]] bool are_right_rows(const std::vector<std::byte>& bytes) const {
+    std::vector<Allowed> allowed(result_.count / problem_.rows());
+    std::vector<std::span<Allowed>> outputs(shapes_.size());
+    outputs.back() = allowed;
+    for (std::uint64_t row = 0, i = 0; row < problem_.rows(); ++row) {
+      allow_row(
+          {operation(), workload_.type, problem_.cols(), {plan_.depth}, true, shapes_, patterns_},
+          row, outputs);
+      for (const Allowed& each : allowed) {
+        if (!each.has(value_of<double>(result_.type, bits_at(bytes.data(), result_.type, i++))))
+          return false;
+      }
+    }
+    return true;
+  }
+
   void add_input(const FillPattern& content, std::uint64_t count, std::uint64_t offset) {
     const std::size_t width = size_bytes(content.type);
     std::byte* const data = allocate((count + offset) * width) + offset * width;
@@ -107,6 +136,7 @@ class BareCase {
   Workload workload_;
   std::vector<ArrayShape> shapes_;
   std::vector<FilledInput> inputs_;
+  std::vector<FillPattern> patterns_;
   Expected expected_;
   ArrayShape result_;
   Stream stream_ = make_stream();

@@ -15,6 +15,7 @@ struct Subject {
   Backend backend = Backend::cpu;
   Device* (*device)() = nullptr;  // null without a GPU
   Kernel (*mutant)(const std::string& op, Type type) = nullptr;
+  Kernel (*row_mutant)(const std::string& op, Type type) = nullptr;
 };
 
 inline std::ostream& operator<<(std::ostream& out, const Subject& subject) {
@@ -58,5 +59,8 @@ class OnDevice : public ::testing::TestWithParam<Subject> {
  private:
   std::map<std::uint64_t, References> references_;  // by seed
 };
+
+// Tests that one timer is enough for.
+class Rows : public OnDevice {};
 
 }  // namespace warpgauge::testing

@@ -41,7 +41,8 @@ TEST_P(OnDevice, ExtraOperationsTakeEveryEdgeCase) {
   for (const char* op : operations) {
     for (const Type type : {Type::f32, Type::f64, Type::f16}) {
       for (const CaseId& id : cases(op, type, 20'011)) {
-        for (const EdgeCase edge_case : {unaligned, nan, infinities, subnormals, large_values})
+        for (const EdgeCase edge_case :
+             {unaligned, nan, infinities, signed_zeros, subnormals, large_values})
           expect_ok(measure(id, {.seed = 1, .edge_case = edge_case}));
       }
     }

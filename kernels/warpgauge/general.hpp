@@ -30,6 +30,9 @@ struct Buffer {
 
 // For a buffer's length, and for its type beside `accumulator_type`.
 inline std::uint64_t one(const Problem& /*problem*/) { return 1; }
+inline std::uint64_t per_row(const Problem& problem) { return problem.rows(); }
+inline std::uint64_t per_column(const Problem& problem) { return problem.cols(); }
+inline std::uint64_t per_cell(const Problem& problem) { return problem.rows() * problem.cols(); }
 template <Type Fixed>
 Type always(Type /*element*/) {
   return Fixed;
@@ -59,9 +62,19 @@ class Sum {
   }
   Sum operator+(Exact term) const { return Sum(*this) += term; }
 
+  // For a formula to go on with. What it then expects with no tolerance gets this sum's error too.
+  [[nodiscard]] Exact value() const {
+    last_used() = *this;
+    return unrounded();
+  }
+  static Sum& last_used() {
+    thread_local Sum sum;
+    return sum;
+  }
+
   // Where the total lies between two values of Exact, the one whose last bit is set. Rounding that
   // to a double gives what rounding the total itself would.
-  [[nodiscard]] Exact value() const {
+  [[nodiscard]] Exact unrounded() const {
     const Exact total = high_ + low_;
     const Exact rest = (high_ - total) + low_;
     if (rest == 0 || !std::isfinite(total)) return total;

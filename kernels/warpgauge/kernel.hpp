@@ -73,6 +73,13 @@ struct Problem {
   [[nodiscard]] std::uint64_t axis(std::string_view name) const {
     return general::named(axes, name, "axis").value;
   }
+
+  // The shape of a matrix whose width is the axis `cols`. The size is rounded up to whole rows.
+  [[nodiscard]] std::uint64_t cols() const {
+    if (axis("cols") == 0) throw std::invalid_argument("a row needs at least one column");
+    return axis("cols");
+  }
+  [[nodiscard]] std::uint64_t rows() const { return ceil_div(size, cols()); }
 };
 
 // One kernel launch. Each is checked against the device's limits before any of them runs.
@@ -153,6 +160,9 @@ struct Variant {
   // The others' speed is given as a ratio to the fastest of the variants that have this. For the
   // built-in CUB variants.
   bool baseline = false;
+  // For a row operation: a row's result has the same bits whatever its place in the matrix, and
+  // however many rows there are. It implies `deterministic`.
+  bool batch_invariant = false;
 };
 
 // A variant for one element type on one kind of device.

@@ -10,6 +10,10 @@
 
 namespace warpgauge {
 
+namespace rows {
+class Row;
+}
+
 enum class Form : std::uint8_t {
   elementwise,  // a vector of the element type: output[i] is term i
   sum,          // one value of the accumulator type: the sum of the terms
@@ -45,6 +49,9 @@ struct Operation {
   // By default each buffer counts once, and twice if it is both read and written.
   std::uint64_t (*bytes)(const Problem&, Type element) = nullptr;
 
+  // A row operation has this in place of `reference`: its formula for one row, as in rows.hpp.
+  void (*row)(rows::Row&) = nullptr;
+
   // Built in, but in a sweep only on request. It gives way to a user's operation of the same name.
   bool extra = false;
 };
@@ -67,7 +74,12 @@ inline std::vector<Operation>& registered_operations() {
 // A constant of this type at namespace scope adds the operation to the worker.
 struct NewOperation {
   explicit NewOperation(const Operation& operation) {
-    registered_operations().push_back(operation);
+    Operation& added = registered_operations().emplace_back(operation);
+    if (added.row == nullptr) return;
+    if (added.axes.empty()) added.axes = {{"cols"}};
+    for (general::Buffer& buffer : added.buffers) {
+      if (buffer.length == nullptr) buffer.length = general::per_cell;
+    }
   }
 };
 

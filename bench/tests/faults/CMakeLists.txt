@@ -1,5 +1,5 @@
 # A worker with really faulty kernels, for the tests of what the command makes of them.
-set(sources cpu_faults.cpp)
+set(sources cpu_faults.cpp row_faults.cpp)
 if(WARPGAUGE_HAS_CUDA)
   list(APPEND sources gpu_faults.cu)
 endif()

@@ -171,6 +171,7 @@ TEST_F(GpuFaults, EveryCostOfTheDriverIsCheckedAndTimed) {
 
 TEST_F(GpuFaults, TheExampleOperationsAreRightAndTheirTwinsWrong) {
   expect_examples_right_and_twins_wrong("0");
+  expect_row_examples_right("0");
 }
 
 TEST_F(GpuFaults, JitRunsThePtxAndSaysSo) {

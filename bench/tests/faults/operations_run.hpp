@@ -43,4 +43,14 @@ inline void expect_examples_right_and_twins_wrong(const std::string& device) {
   EXPECT_EQ(wrong, right);
 }
 
+inline void expect_row_examples_right(const std::string& device) {
+  const OperationsRun run;
+  const Outcome outcome =
+      run.box.warpgauge({"run", "--worker", build_dir() / "tests/rows-worker", "--device", device,
+                         "--shapes", "1x100,300x33,5x4096", "--types", "all", "--rounds", "1",
+                         "--sample-ms", "0", "--out", "r.json"});
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, ::testing::HasSubstr("18 cases: 18 ok"));
+}
+
 }  // namespace warpgauge::testing

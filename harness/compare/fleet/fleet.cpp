@@ -156,6 +156,7 @@ bool judge_together(const std::vector<std::vector<Entry>>& cases,
     summary.new_us = common.base_us * common.ratio;
     for (const Entry& entry : cases[at]) {
       summary.bits_changed |= entry.compared->bits_changed;
+      if (summary.lost_stability.empty()) summary.lost_stability = entry.compared->lost_stability;
       const double threshold = entry.times->threshold;
       if (common.ratio >= 1 + threshold && entry.alone.ratio < 1 + threshold / 2)
         shared &= beside_model(entry, common, gpu_rate).verdict != Verdict::faster;

@@ -19,6 +19,7 @@ struct Axis {
   Interval range;
   bool logarithmic = false;
   std::vector<Tick> ticks;
+  bool is_list = false;  // of names, which are slanted to fit
 };
 
 // From 0 to 1. A value beyond the range lands on its end.

@@ -14,11 +14,11 @@ namespace {
 
 // In SVG units. The chart is narrow so that its text is still legible when scaled to a phone.
 constexpr double chart_width = 440;
-constexpr double left = 66;
-constexpr double right = chart_width - 12;
-constexpr double top = 42;
-constexpr double bottom = 252;
-constexpr double legend_top = bottom + 56;
+constexpr double plot_left = 66;
+constexpr double plot_right = chart_width - 12;
+constexpr double plot_top = 42;
+constexpr double plot_bottom = 252;
+constexpr double legend_top = plot_bottom + 56;
 constexpr double legend_row = 18;
 constexpr double character_width = 7.3;
 
@@ -35,11 +35,11 @@ constexpr std::array<PenLook, 6> looks{{{"blue", "m0 4.5l4.5-7.5h-9z"},
                                         {"grey", "m-2.2 0a2.2 2.2 0 104.4 0a2.2 2.2 0 10-4.4 0"}}};
 
 double x_of(const Chart& chart, double value) {
-  return left + (right - left) * place_on(chart.x, value);
+  return plot_left + (plot_right - plot_left) * place_on(chart.x, value);
 }
 
 double y_of(const Chart& chart, double value) {
-  return bottom - (bottom - top) * place_on(chart.y, value);
+  return plot_bottom - (plot_bottom - plot_top) * place_on(chart.y, value);
 }
 
 std::string line_svg(const char* css_class, double x1, double y1, double x2, double y2) {
@@ -72,18 +72,23 @@ std::string axes_svg(const Chart& chart) {
   std::string svg;
   for (const Tick& tick : chart.x.ticks) {
     const double x = x_of(chart, tick.at);
-    svg += line_svg("tick", x, top, x, bottom + 4);
+    svg += line_svg("tick", x, plot_top, x, plot_bottom + 4);
+    if (chart.x.is_list) {
+      svg += fmt::format(R"svg(<g transform="translate({:.1f} {}) rotate(-40)">{}</g>)svg", x + 4,
+                         plot_bottom + 14, text_svg("label", "end", 0, 0, tick.label));
+      continue;
+    }
     svg += text_svg("label", x + text_width(tick.label) / 2 > chart_width + 12 ? "end" : "middle",
-                    x, bottom + 19, tick.label);
+                    x, plot_bottom + 19, tick.label);
   }
   for (const Tick& tick : chart.y.ticks) {
     const double y = y_of(chart, tick.at);
-    svg += line_svg("tick", left - 4, y, right, y);
-    svg += text_svg("label", "end", left - 6, y + 4, tick.label);
+    svg += line_svg("tick", plot_left - 4, y, plot_right, y);
+    svg += text_svg("label", "end", plot_left - 6, y + 4, tick.label);
   }
-  svg += text_svg("label", "middle", (left + right) / 2, bottom + 36, chart.x.title);
+  svg += text_svg("label", "middle", (plot_left + plot_right) / 2, plot_bottom + 36, chart.x.title);
   return svg + "<g transform=\"rotate(-90)\">" +
-         text_svg("label", "middle", -(top + bottom) / 2, 13, chart.y.title) + "</g>\n";
+         text_svg("label", "middle", -(plot_top + plot_bottom) / 2, 13, chart.y.title) + "</g>\n";
 }
 
 bool is_within(const Axis& axis, double value) {
@@ -100,14 +105,14 @@ std::string guides_svg(const Chart& chart) {
     const double start =
         std::min(x - text_width(guide.label) / 2, chart_width - text_width(guide.label));
     svg += fmt::format("<g><title>{}</title>{}</g>", html_text(guide.label),
-                       line_svg("guide", x, top - 3, x, bottom));
+                       line_svg("guide", x, plot_top - 3, x, plot_bottom));
     if (start < taken_to) continue;
-    svg += text_svg("label", "start", start, top - 7, guide.label);
+    svg += text_svg("label", "start", start, plot_top - 7, guide.label);
     taken_to = start + text_width(guide.label) + 4;
   }
   for (const Tick& guide : chart.y_guides) {
     if (is_within(chart.y, guide.at))
-      svg += line_svg("guide", left, y_of(chart, guide.at), right, y_of(chart, guide.at));
+      svg += line_svg("guide", plot_left, y_of(chart, guide.at), plot_right, y_of(chart, guide.at));
   }
   return svg;
 }
@@ -135,11 +140,12 @@ struct Legend {
 
 Legend legend_of(const Chart& chart) {
   Legend legend;
-  double x = left;
+  if (chart.x.is_list) legend.end_y += 2 * legend_row;
+  double x = plot_left;
   const auto place = [&](const std::string& name) {
     const double entry_width = text_width(name) + 32;
-    if (x > left && x + entry_width > chart_width + 12) {
-      x = left;
+    if (x > plot_left && x + entry_width > chart_width + 12) {
+      x = plot_left;
       legend.end_y += legend_row;
     }
     return std::pair(std::exchange(x, x + entry_width), legend.end_y - 4);

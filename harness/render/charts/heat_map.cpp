@@ -17,7 +17,7 @@ using Cells = std::map<std::uint64_t, const CaseView*>;  // by block
 
 struct HeatMap {
   std::set<std::uint64_t> blocks;
-  std::map<std::uint64_t, Cells> rows;  // by size
+  std::map<std::pair<Axes, std::uint64_t>, Cells> rows;  // by size
 };
 
 double time_or_infinity(const CaseView& view) {
@@ -52,10 +52,11 @@ std::string cell_html(const CaseView& view, double best_us) {
       figures.gb_per_s ? format_figure(figures.gb_per_s) : format_time(figures.median_us));
 }
 
-std::string row_html(std::uint64_t size, const Cells& cells, const HeatMap& map) {
+std::string row_html(const Cells& cells, const HeatMap& map) {
   double best_us = std::numeric_limits<double>::infinity();
   for (const auto& [block, view] : cells) best_us = std::min(best_us, time_or_infinity(*view));
-  std::string html = fmt::format(R"(<tr><th scope="row">{}</th>)", format_size(size));
+  std::string html =
+      fmt::format(R"(<tr><th scope="row">{}</th>)", size_text(*cells.begin()->second->result->id));
   for (const std::uint64_t block : map.blocks) {
     const auto cell = cells.find(block);
     html += cell == cells.end() ? "<td></td>" : cell_html(*cell->second, best_us);
@@ -72,7 +73,7 @@ std::string map_html(const std::string& variant, const HeatMap& map) {
     html += fmt::format(R"(<th scope="col">{}</th>)", block_name(block));
   }
   html += "</tr></thead><tbody>\n";
-  for (const auto& [size, cells] : map.rows) html += row_html(size, cells, map);
+  for (const auto& [size, cells] : map.rows) html += row_html(cells, map);
   return html + "</tbody></table></div>\n";
 }
 
@@ -85,7 +86,7 @@ std::string heat_maps_html(const CaseGroup& group) {
     if (!id) continue;
     HeatMap& map = maps[id->variant];
     map.blocks.insert(id->block);
-    const CaseView*& cell = map.rows[id->size][id->block];
+    const CaseView*& cell = map.rows[{id->axes, id->size}][id->block];
     if (cell == nullptr || outranks(*view, *cell)) cell = view;
   }
   std::string html;

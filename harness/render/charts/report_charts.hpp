@@ -15,6 +15,7 @@ struct CaseGroup {
   std::string title;  // "sum f32 cold"
   std::vector<const CaseView*> cases;
   std::vector<const SummaryRow*> rows;  // by rising size
+  bool is_by_shape = false;             // its matrices differ in width more than in size
 };
 
 // f32 first, and otherwise in the report's order.

@@ -23,7 +23,8 @@ std::vector<CaseResult> CheckRunner::run(EdgeCase edge_case, const std::vector<C
     patient.timeout_s *= 10;
   const Testbed untimed{worker, target, patient};
   Session session(untimed, untimed.blank_report({cases}));
-  if (session.check(edge_case, launcher)) return session.report().cases;
+  if (session.check(edge_case, launcher) || (interrupt_signal() != 0 && keeps_findings))
+    return session.report().cases;
   throw_if_interrupted();
   throw Error(ExitCode::no_verdict,
               fmt::format("cannot try {}. {}", name_of(edge_case), session.device_problem()));
@@ -39,7 +40,7 @@ std::vector<CaseResult> failures_in_checks(const Testbed& testbed, const Report&
   }
   Faults faults;
   if (options.sanitize) try_sanitizer({testbed}, kernels, faults);
-  if (options.edge_cases) try_edge_cases({testbed}, kernels, faults);
+  if (options.edge_cases) try_edge_cases({testbed, /*keeps_findings=*/true}, kernels, faults);
 
   std::vector<CaseResult> failures;
   for (const auto& [key, cases] : kernels) {

@@ -11,7 +11,7 @@
 namespace warpgauge {
 
 // A result for each of the report's cases whose kernel fails what the options ask for. Throws Error
-// if that cannot be found out.
+// if that cannot be found out. After an interrupt, it has what the edge cases found so far.
 std::vector<CaseResult> failures_in_checks(const Testbed& testbed, const Report& report);
 
 // Prints the command that runs each crashed or wrong case of a GPU under the sanitizer.
@@ -20,6 +20,8 @@ void suggest_sanitizer(const Worker& worker, const RunOptions& options, const Re
 // The rest is for this folder, and for `try`. A kernel is a case without its size and its cache
 // state.
 struct CheckRunner : Testbed {
+  bool keeps_findings = false;  // an interrupt ends a run early, and throws nothing
+
   [[nodiscard]] std::vector<CaseResult> run(EdgeCase edge_case, const std::vector<CaseId>& cases,
                                             const std::vector<std::string>& launcher = {}) const;
 };

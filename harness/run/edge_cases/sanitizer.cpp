@@ -86,7 +86,9 @@ void find_faults(const CheckRunner& runner, const std::string& tool, std::vector
       warn(fmt::format("{} did not finish {}.", tool, result.name));
     if (finding.empty()) continue;
     if (result.status != Status::crashed) result.status = Status::wrong_result;
-    result.reason = fmt::format("{}, at a size of {}: {}", tool, result.id->size, finding);
+    result.reason = fmt::format(
+        "{}, at a size of {}: {}", tool,
+        shape_of(*result.id) ? size_text(*result.id) : std::to_string(result.id->size), finding);
     faults.emplace(kernel_key(*result.id), result);
   }
 }

@@ -16,8 +16,6 @@
 namespace warpgauge {
 namespace {
 
-using Kind = WorkerEvent::Kind;
-
 constexpr double patience_s = 20;
 
 struct Died {
@@ -32,7 +30,7 @@ Invocation with(Invocation invocation, std::vector<std::string> arguments) {
 
 // How it ended, and its last words.
 Died death_of(const ProgramRun& run, double allowed_s, const std::string& more) {
-  if (run.ending.kind != Kind::ended)
+  if (run.ending.kind != WorkerEvent::Kind::ended)
     return {Status::timeout,
             fmt::format("No result in {:g} s. If the benchmark is only slow, raise --timeout.",
                         allowed_s)};
@@ -127,7 +125,7 @@ Report ExternalProgram::run_together(const std::vector<std::string>& wanted, dou
   }
   const double allowed_s = timeout_s * static_cast<double>(count);
   const ProgramRun run = run_program(with(invocation_, arguments), allowed_s, on_tick);
-  if (run.ending.kind == Kind::interrupted) return {};
+  if (run.ending.kind == WorkerEvent::Kind::interrupted) return {};
   Report report;
   try {
     report = parse_report("its JSON", read_file(file));

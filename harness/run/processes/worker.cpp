@@ -103,14 +103,13 @@ Invocation Worker::invocation() const {
 }
 
 std::vector<Message> Worker::ask(const Request& request, const Invocation& invocation) const {
-  using Kind = WorkerEvent::Kind;
   // Waking a driver with many GPUs can take most of a minute.
   const std::chrono::seconds patience(request.action == Action::catalog ? 20 : 120);
   const Clock::time_point until = Clock::now() + patience;
   WorkerProcess process(invocation, request);
   std::vector<Message> messages;
   WorkerEvent event;
-  while ((event = process.next(until)).kind == Kind::message && !event.message.error) {
+  while ((event = process.next(until)).kind == WorkerEvent::Kind::message && !event.message.error) {
     messages.push_back(std::move(event.message));
   }
   throw_if_interrupted();
@@ -118,9 +117,10 @@ std::vector<Message> Worker::ask(const Request& request, const Invocation& invoc
 
   std::string problem = event.detail;
   if (event.message.error) problem = "says that " + printable(*event.message.error);
-  if (event.kind == Kind::garbled)
+  if (event.kind == WorkerEvent::Kind::garbled)
     problem = fmt::format("sent '{}', which is no message", event.detail);
-  if (event.kind == Kind::silent) problem = fmt::format("gave no answer in {} s", patience.count());
+  if (event.kind == WorkerEvent::Kind::silent)
+    problem = fmt::format("gave no answer in {} s", patience.count());
   problem = fmt::format("the worker {} {}", printable(path_.string()), problem);
   if (request.action == Action::inventory) throw NoGpu("Asked for its devices, " + problem + ".");
   throw InputError(problem);

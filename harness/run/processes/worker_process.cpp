@@ -27,7 +27,6 @@ namespace warpgauge {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = WorkerEvent::Kind;
 
 constexpr std::size_t longest_line_bytes = 16U << 20U;
 
@@ -152,9 +151,9 @@ std::optional<WorkerEvent> WorkerProcess::take_line() {
   const std::string line = unread_.substr(0, end);
   unread_.erase(0, end == std::string::npos ? end : end + 1);
   try {
-    return WorkerEvent{Kind::message, message_from_line(line)};
+    return WorkerEvent{WorkerEvent::Kind::message, message_from_line(line)};
   } catch (const std::exception&) {
-    return WorkerEvent{.kind = Kind::garbled, .detail = printable(line.substr(0, 60))};
+    return WorkerEvent{.kind = WorkerEvent::Kind::garbled, .detail = printable(line.substr(0, 60))};
   }
 }
 
@@ -166,22 +165,22 @@ bool WorkerProcess::exited() const {
 
 WorkerEvent WorkerProcess::ending() {
   const std::optional<int> status = pid_ > 0 ? reap(5s) : std::nullopt;
-  if (!status) return {.kind = Kind::ended, .detail = "closed its connection"};
+  if (!status) return {.kind = WorkerEvent::Kind::ended, .detail = "closed its connection"};
   if (WIFEXITED(*status)) {
     const int code = WEXITSTATUS(*status);
-    return {Kind::ended, {}, fmt::format("exited with code {}", code), code == 0};
+    return {WorkerEvent::Kind::ended, {}, fmt::format("exited with code {}", code), code == 0};
   }
   // A scheduler signals every process of a job, and ours may be told a moment after the worker.
   const int number = WTERMSIG(*status);
   if (number == SIGTERM || number == SIGINT || number == SIGHUP) std::this_thread::sleep_for(200ms);
-  if (interrupt_signal() != 0) return {Kind::interrupted};
-  return {.kind = Kind::ended, .detail = "was ended by " + signal_text(number)};
+  if (interrupt_signal() != 0) return {WorkerEvent::Kind::interrupted};
+  return {.kind = WorkerEvent::Kind::ended, .detail = "was ended by " + signal_text(number)};
 }
 
 WorkerEvent WorkerProcess::next(Clock::time_point until) {
   for (;;) {
     if (std::optional<WorkerEvent> event = take_line()) return *std::move(event);
-    if (interrupt_signal() != 0) return {Kind::interrupted};
+    if (interrupt_signal() != 0) return {WorkerEvent::Kind::interrupted};
 
     // What has arrived is read before the time is judged, since this process may have been stopped.
     const bool late = Clock::now() >= until;
@@ -190,7 +189,7 @@ WorkerEvent WorkerProcess::next(Clock::time_point until) {
     const bool has_exited = exited();
     if (::poll(&readable, 1, late || has_exited ? 0 : 50) <= 0) {
       if (has_exited) return ending();
-      if (late) return {Kind::silent};
+      if (late) return {WorkerEvent::Kind::silent};
       continue;
     }
     std::array<char, 16384> chunk{};
@@ -222,8 +221,8 @@ ProgramRun run_program(Invocation invocation, double timeout_s,
     do {
       on_tick();
       run.ending = process.next(Clock::now() + 200ms);
-    } while (run.ending.kind != Kind::ended && run.ending.kind != Kind::interrupted &&
-             Clock::now() < deadline);
+    } while (run.ending.kind != WorkerEvent::Kind::ended &&
+             run.ending.kind != WorkerEvent::Kind::interrupted && Clock::now() < deadline);
   }
   run.standard_output = output.text();
   run.output = run.standard_output + errors.text();

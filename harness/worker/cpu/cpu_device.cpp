@@ -12,7 +12,7 @@
 #include "base/text.hpp"
 #include "worker/cpu/cpu_device.hpp"
 #include "worker/device.hpp"
-#include "worker/reference/inputs.hpp"
+#include "worker/reference/row_inputs.hpp"
 #include "worker/reference/values.hpp"
 
 namespace warpgauge {
@@ -34,7 +34,7 @@ std::uint64_t walk(const BufferRegion& region, const Visit& visit) {
     for (std::uint64_t copy = 0; copy < region.copies; ++copy) {
       const BufferRegion one = region.copy(copy);
       for (std::uint64_t i = 0; i < one.count; ++i) {
-        if (!visit(one.data + i * sizeof(Word), static_cast<Word>(element_bits(one.content, i))))
+        if (!visit(one.data + i * sizeof(Word), static_cast<Word>(buffer_bits(one.content, i))))
           return i;
       }
     }
@@ -99,6 +99,28 @@ class CpuDevice final : public Device {
         sum += element_hash(bits_at(data, region.content.type, i), i);
     }
     return sum;
+  }
+
+  std::vector<std::uint64_t> row_hashes(const BufferRegion& region, std::uint64_t width) override {
+    std::vector<std::uint64_t> hashes;
+    for (std::uint64_t first = 0; first < region.count; first += width)
+      hashes.push_back(
+          hash({region.data + first * size_bytes(region.content.type), width, region.content}));
+    return hashes;
+  }
+
+  std::uint64_t highest_rank(const BufferRegion& region, const RowLayout& rows,
+                             std::span<const Allowed> table) override {
+    const Type type = region.content.type;
+    std::uint64_t highest = 0;
+    for (std::uint64_t row = 0, i = 0; row < rows.count; ++row) {
+      for (const Allowed& allowed : table.subspan(rows.distinct_of(row) * rows.cols, rows.cols)) {
+        highest = std::max(
+            highest, rank_of(allowed, value_of<double>(type, bits_at(region.data, type, i)), i));
+        ++i;
+      }
+    }
+    return highest;
   }
 
   void copy(void* to, const void* from, std::uint64_t size_bytes) override {

@@ -64,15 +64,9 @@ class CudaDevice final : public Device {
     return capture;
   }
 
-  // One block that only grows, since freeing and allocating gigabytes takes longer than a case.
   std::byte* reserve(std::uint64_t size_bytes) override {
     forget_last_case();
-    if (size_bytes <= capacity_bytes_) return memory_.get();
-    memory_.reset();
-    capacity_bytes_ = 0;
-    memory_ = allocate(size_bytes);
-    capacity_bytes_ = size_bytes;
-    return memory_.get();
+    return grown(buffers_, size_bytes);
   }
 
   std::byte* allocate_apart(std::uint64_t size_bytes) override {
@@ -103,6 +97,28 @@ class CudaDevice final : public Device {
     queue_hash(queue_, region, answers_.get());
     copy(&sum, answers_.get(), sizeof sum);
     return sum;
+  }
+
+  std::vector<std::uint64_t> row_hashes(const BufferRegion& region, std::uint64_t width) override {
+    std::vector<std::uint64_t> hashes(region.count / width);
+    const std::uint64_t bytes = std::span(hashes).size_bytes();
+    auto* const sums = reinterpret_cast<std::uint64_t*>(grown(side_, bytes));
+    require_cuda(cudaMemsetAsync(sums, 0, bytes, stream_.get()));
+    queue_row_hashes(queue_, region, width, sums);
+    copy(hashes.data(), sums, bytes);
+    return hashes;
+  }
+
+  std::uint64_t highest_rank(const BufferRegion& region, const RowLayout& rows,
+                             std::span<const Allowed> table) override {
+    std::byte* const ranges = grown(side_, table.size_bytes());
+    copy(ranges, table.data(), table.size_bytes());
+    std::uint64_t rank = 0;
+    require_cuda(cudaMemsetAsync(answers_.get(), 0, sizeof rank, stream_.get()));
+    queue_highest_rank(queue_, region, rows, reinterpret_cast<const Allowed*>(ranges),
+                       answers_.get());
+    copy(&rank, answers_.get(), sizeof rank);
+    return rank;
   }
 
   void copy(void* to, const void* from, std::uint64_t size_bytes) override {
@@ -150,6 +166,20 @@ class CudaDevice final : public Device {
   }
 
  private:
+  // It only grows, since freeing and allocating gigabytes takes longer than a case.
+  struct Block {
+    DeviceMemory<> memory;
+    std::uint64_t size_bytes = 0;
+  };
+
+  std::byte* grown(Block& block, std::uint64_t size_bytes) const {
+    if (size_bytes > block.size_bytes) {
+      block = {};
+      block = {allocate(size_bytes), size_bytes};
+    }
+    return block.memory.get();
+  }
+
   static std::uint64_t free_bytes() {
     std::size_t free = 0;
     std::size_t total = 0;
@@ -210,8 +240,8 @@ class CudaDevice final : public Device {
   SampleSetup setup_;
   EventTimer events_{setup_};
   DeviceMemory<std::uint64_t> answers_ = make_device_memory<std::uint64_t>(most_regions);
-  DeviceMemory<> memory_;
-  std::uint64_t capacity_bytes_ = 0;
+  Block buffers_;
+  Block side_;  // for the checks of rows
   std::vector<DeviceMemory<>> apart_;
 };
 

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cub/version.cuh>
 
-#include "map"
+#include <map>
+#include <tuple>
 #include "warpgauge/cuda.cuh"
 #include "worker/cuda/service_kernels.hpp"
-#include "worker/reference/inputs.hpp"
+#include "worker/reference/row_inputs.hpp"
 
 namespace warpgauge {
 namespace {
@@ -29,15 +30,28 @@ struct RegionBatch {
   unsigned places[most];       // NOLINT(modernize-avoid-c-arrays): in the caller's list
 };
 
-// Calls `launch(word, grid, batch)` until all the regions are covered.
+// Matrices have kernels of their own, so that their many registers do not slow down the others.
+template <typename Word, bool IsMatrix>
+struct Elements {
+  using Bits = Word;
+  static constexpr int unrolled = IsMatrix ? 1 : 4;
+
+  static __device__ Word at(const FillPattern& content, std::uint64_t i) {
+    return static_cast<Word>(IsMatrix ? buffer_bits(content, i) : element_bits(content, i));
+  }
+};
+
+// Calls `launch(elements, grid, batch)` until all the regions are covered.
 template <typename Launch>
 void in_batches(const Queue& queue, const std::vector<BufferRegion>& regions,
                 const Launch& launch) {
   constexpr std::uint64_t short_length = 1U << 16U;
-  std::map<std::pair<std::size_t, std::uint64_t>, std::vector<unsigned>> kinds;
+  std::map<std::tuple<bool, std::size_t, std::uint64_t>, std::vector<unsigned>> kinds;
   for (unsigned place = 0; place < regions.size(); ++place) {
     const BufferRegion& region = regions[place];
-    kinds[{size_bytes(region.content.type), std::max(region.count, short_length)}].push_back(place);
+    kinds[{region.content.rows.set != RowSet::none, size_bytes(region.content.type),
+           std::max(region.count, short_length)}]
+        .push_back(place);
   }
   for (const auto& [kind, places] : kinds) {
     for (std::size_t first = 0; first < places.size(); first += RegionBatch::most) {
@@ -53,7 +67,11 @@ void in_batches(const Queue& queue, const std::vector<BufferRegion>& regions,
       }
       dim3 grid = grid_for(queue, count, copies);
       grid.z = layers;
-      with_word(batch.regions[0].content.type, [&](auto word) { launch(word, grid, batch); });
+      const bool is_matrix = std::get<0>(kind);
+      with_word(batch.regions[0].content.type, [&]<typename Word>(Word) {
+        is_matrix ? launch(Elements<Word, true>(), grid, batch)
+                  : launch(Elements<Word, false>(), grid, batch);
+      });
     }
   }
 }
@@ -66,12 +84,12 @@ __device__ Word* words_of(const BufferRegion& region) {
 // A trace tells the kernels of this namespace from those that are timed.
 namespace warpgauge_service {
 
-template <typename Word>
+template <typename Made>
 __global__ void fill(RegionBatch batch) {
   const BufferRegion region = batch.regions[blockIdx.z];
   if (blockIdx.y >= region.copies) return;
   for (std::uint64_t i = thread_index(); i < region.count; i += thread_count()) {
-    words_of<Word>(region)[i] = static_cast<Word>(element_bits(region.content, i));
+    words_of<typename Made::Bits>(region)[i] = Made::at(region.content, i);
   }
 }
 
@@ -80,15 +98,15 @@ __global__ void restore(Word* to, const Word* from, std::uint64_t count) {
   for (std::uint64_t i = thread_index(); i < count; i += thread_count()) to[i] = from[i];
 }
 
-template <typename Word>
+template <typename Made>
 __global__ void find_difference(RegionBatch batch, Counter* firsts) {
   const BufferRegion region = batch.regions[blockIdx.z];
   if (blockIdx.y >= region.copies) return;
-  const Word* const words = words_of<Word>(region);
+  const auto* const words = words_of<typename Made::Bits>(region);
   std::uint64_t found = UINT64_MAX;
-#pragma unroll 4
+#pragma unroll Made::unrolled
   for (std::uint64_t i = thread_index(); i < region.count; i += thread_count()) {
-    if (words[i] != static_cast<Word>(element_bits(region.content, i)) && i < found) found = i;
+    if (words[i] != Made::at(region.content, i) && i < found) found = i;
   }
   if (found != UINT64_MAX) atomicMin(firsts + batch.places[blockIdx.z], Counter{found});
 }
@@ -103,6 +121,36 @@ __global__ void add_hash(BufferRegion region, Counter* hash) {
   for (int step = warpSize / 2; step > 0; step /= 2)
     sum += __shfl_down_sync(0xffffffffU, sum, step);
   if (threadIdx.x % warpSize == 0) atomicAdd(hash, Counter{sum});
+}
+
+// A thread takes every 32nd element of a piece of a row.
+constexpr std::uint64_t piece_length = 1024;
+
+template <typename Word>
+__global__ void add_row_hashes(BufferRegion region, std::uint64_t width, Counter* hashes) {
+  const std::uint64_t pieces = ceil_div(width, piece_length);
+  for (std::uint64_t piece = thread_index() / 32; piece < region.count / width * pieces;
+       piece += thread_count() / 32) {
+    const Word* const words = words_of<Word>(region) + piece / pieces * width;
+    const std::uint64_t first = piece % pieces * piece_length;
+    std::uint64_t sum = 0;
+    for (std::uint64_t col = first + threadIdx.x % 32; col < width && col < first + piece_length;
+         col += 32)
+      sum += element_hash(words[col], col);
+    if (sum != 0) atomicAdd(hashes + piece / pieces, Counter{sum});
+  }
+}
+
+template <typename T>
+__global__ void raise_rank(const T* values, RowLayout rows, const Allowed* table, Counter* rank) {
+  std::uint64_t highest = 0;
+  for (std::uint64_t i = thread_index(); i < rows.count * rows.cols; i += thread_count()) {
+    const Allowed allowed = table[rows.distinct_of(i / rows.cols) * rows.cols + i % rows.cols];
+    const std::uint64_t own =
+        rank_of(allowed, static_cast<double>(static_cast<Accumulator<T>>(values[i])), i);
+    if (own > highest) highest = own;
+  }
+  if (highest > *rank) atomicMax(rank, Counter{highest});
 }
 
 constexpr unsigned usual_shared_bytes = 48 * 1024;
@@ -158,8 +206,8 @@ __global__ void cluster_probe() {}
 }  // namespace
 
 void queue_fill(const Queue& queue, const std::vector<BufferRegion>& regions) {
-  in_batches(queue, regions, [&]<typename Word>(Word, dim3 grid, const RegionBatch& batch) {
-    fill<Word><<<grid, block_threads, 0, queue.stream>>>(batch);
+  in_batches(queue, regions, [&]<typename Made>(Made, dim3 grid, const RegionBatch& batch) {
+    fill<Made><<<grid, block_threads, 0, queue.stream>>>(batch);
   });
 }
 
@@ -177,8 +225,8 @@ void queue_restore(const Queue& queue, const BufferRegion& to, const void* from)
 
 void queue_find_differences(const Queue& queue, const std::vector<BufferRegion>& regions,
                             std::uint64_t* firsts) {
-  in_batches(queue, regions, [&]<typename Word>(Word, dim3 grid, const RegionBatch& batch) {
-    find_difference<Word>
+  in_batches(queue, regions, [&]<typename Made>(Made, dim3 grid, const RegionBatch& batch) {
+    find_difference<Made>
         <<<grid, block_threads, 0, queue.stream>>>(batch, reinterpret_cast<Counter*>(firsts));
   });
 }
@@ -189,6 +237,28 @@ void queue_hash(const Queue& queue, const BufferRegion& region, std::uint64_t* h
     add_hash<Word>
         <<<grid, block_threads, 0, queue.stream>>>(region, reinterpret_cast<Counter*>(hash));
   });
+}
+
+void queue_row_hashes(const Queue& queue, const BufferRegion& region, std::uint64_t width,
+                      std::uint64_t* hashes) {
+  const dim3 grid = grid_for(queue, 32 * (region.count / width) * ceil_div(width, piece_length));
+  with_word(region.content.type, [&]<typename Word>(Word) {
+    add_row_hashes<Word><<<grid, block_threads, 0, queue.stream>>>(
+        region, width, reinterpret_cast<Counter*>(hashes));
+  });
+}
+
+void queue_highest_rank(const Queue& queue, const BufferRegion& region, const RowLayout& rows,
+                        const Allowed* table, std::uint64_t* rank) {
+  const auto launch_if_of = [&]<typename... Ts>(Ts...) {
+    const auto launch_for = [&]<typename T>(const T* values) {
+      if (Element<T>::type != region.content.type) return;
+      raise_rank<<<grid_for(queue, region.count), block_threads, 0, queue.stream>>>(
+          values, rows, table, reinterpret_cast<Counter*>(rank));
+    };
+    (launch_for(reinterpret_cast<const Ts*>(region.data)), ...);
+  };
+  launch_if_of(std::int8_t{}, std::int32_t{}, std::int64_t{}, __half{}, __nv_bfloat16{}, 0.F, 0.0);
 }
 
 void queue_eviction(const Queue& queue, void* buffer, std::uint64_t size_bytes) {

@@ -7,7 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "vector"
+#include <vector>
+#include "worker/reference/allowed.hpp"
 #include "worker/reference/buffer_region.hpp"
 
 namespace warpgauge {
@@ -39,6 +40,14 @@ void queue_find_differences(const Queue& queue, const std::vector<BufferRegion>&
 
 // Adds the vector's hash to `*hash`.
 void queue_hash(const Queue& queue, const BufferRegion& region, std::uint64_t* hash);
+
+// Adds the hash of each run of `width` elements to its entry of `hashes`.
+void queue_row_hashes(const Queue& queue, const BufferRegion& region, std::uint64_t width,
+                      std::uint64_t* hashes);
+
+// Raises `*rank` to the highest `rank_of` the elements.
+void queue_highest_rank(const Queue& queue, const BufferRegion& region, const RowLayout& rows,
+                        const Allowed* table, std::uint64_t* rank);
 
 // Reads the buffer through L2. A write would leave dirty lines for the timed kernel to pay for.
 void queue_eviction(const Queue& queue, void* buffer, std::uint64_t size_bytes);

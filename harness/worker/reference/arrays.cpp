@@ -45,18 +45,19 @@ class CheckedOutput final : public general::Output {
   [[nodiscard]] std::uint64_t size() const override { return shape_.count; }
 
   void expect(std::uint64_t i, Exact value, Exact tolerance) override {
+    const general::Sum& used = general::Sum::last_used();
+    if (!(tolerance > 0) && own_bound_ > 0 && used.magnitude() > 0)
+      tolerance =
+          std::fabs(value) * error_of(used, accumulator_type(shape_.type)) / used.magnitude();
     compare(i, value, own_bound_ * std::fabs(value), tolerance, deviation_of_inexact);
   }
 
   void expect(std::uint64_t i, const general::Sum& sum) override {
-    compare(i, sum.value(), tolerance(sum));
+    compare(i, sum.unrounded(), tolerance(sum));
   }
 
   [[nodiscard]] Exact tolerance(const general::Sum& sum) const override {
-    if (claim_.correctly_rounded || (sum.is_whole() && sum.magnitude() <= room_)) return 0;
-    const std::uint64_t additions =
-        std::min(claim_.depth == 0 ? UINT64_MAX : claim_.depth, sum.terms() - 1);
-    return sum_bound(shape_.type, additions, roundings_) * sum.magnitude();
+    return error_of(sum, shape_.type);
   }
 
   // `before` is the buffer's input, if it has one.
@@ -73,6 +74,16 @@ class CheckedOutput final : public general::Output {
   [[nodiscard]] bool overflows() const { return overflows_; }
 
  private:
+  [[nodiscard]] Exact error_of(const general::Sum& sum, Type type) const {
+    const auto room = static_cast<Exact>(1ULL << traits_of(type).precision_bits);
+    if (claim_.correctly_rounded || (sum.is_whole() && sum.magnitude() <= room)) return 0;
+    // Terms such as the squares of subnormals are too small for the type.
+    if (!is_integer(type) && sum.magnitude() < value_of(type, 1)) return sum.magnitude() * 4;
+    const std::uint64_t additions =
+        std::min(claim_.depth == 0 ? UINT64_MAX : claim_.depth, sum.terms() - 1);
+    return sum_bound(type, additions, roundings_) * sum.magnitude();
+  }
+
   void compare(std::uint64_t i, Exact value, Exact bound, Exact tolerance = 0,
                decltype(&deviation_of) judge = deviation_of) {
     require_inside(shape_, i);
@@ -187,6 +198,7 @@ ArraysVerdict judge_arrays(const Operation& operation, const Problem& problem, E
   for (const ArrayShape& shape : shapes)
     checked.emplace_back(shape, outputs[checked.size()], operation.roundings, claim);
   CheckedArrays arrays(operation, problem, inputs, checked);
+  general::Sum::last_used() = {};
   operation.reference(arrays);
 
   ArraysVerdict verdict;

@@ -31,6 +31,36 @@ struct Places {
   }
 };
 
+// What the distinct rows of a matrix are for. row_inputs.hpp makes them.
+enum class RowSet : std::uint8_t {
+  none,  // it is no matrix
+  whole_numbers,
+  random,
+  hard,
+  planted,          // one of `planted_bits` among the key's
+  order_sensitive,  // whose results show the order of their additions
+  wide_range,
+  weights,
+};
+
+// A matrix of `count` rows, made of the distinct rows from number `first` on.
+struct RowLayout {
+  RowSet set = RowSet::none;
+  std::uint64_t cols = 1;
+  std::uint64_t count = 1;
+  std::uint64_t distinct = 1;  // the count, or else an even number from 4 up
+  std::uint64_t first = 0;
+
+  // Which of them a row is, from 0. Each appears; neighbours differ; the first and the last are
+  // unique.
+  [[nodiscard]] WARPGAUGE_HOST_DEVICE std::uint64_t distinct_of(std::uint64_t row) const {
+    if (row + 1 == count) return distinct - 1;
+    if (row + 1 < distinct) return row;
+    const std::uint64_t pair = (scramble(row) >> 32U) * (distinct / 2 - 1) >> 32U;
+    return 1 + 2 * pair + (row - 1) % 2;
+  }
+};
+
 struct FillPattern {
   Type type = Type::f32;
   Pattern pattern = Pattern::constant;
@@ -39,6 +69,7 @@ struct FillPattern {
       0;           // exact: the most sevens either side of 1; random integer: the bits in use
   Places planted;  // these hold `planted_bits` instead
   std::uint64_t planted_bits = 0;
+  RowLayout rows{};  // for a matrix, in place of the pattern
 };
 
 // Every exact element is 1 more than a multiple of 7, and so is every product of them. No term is

@@ -153,7 +153,8 @@ std::vector<Probe> value_probes(const Workload& like, std::uint64_t depth,
     // Beside 0 it shows in a sum, and beside 1 in a product. A kernel's tail has code of its own.
     for (const double other : {0, 1}) {
       for (const std::uint64_t place : {like.size / 3, like.size - 1}) {
-        const Probe probe = planted_in(like, depth, 0, {1, {place}}, {value, other, other, other});
+        const Probe probe =
+            planted_in(like, depth, like.background, {1, {place}}, {value, other, other, other});
         if (is_defined(probe.workload)) probes.push_back(probe);
       }
     }
@@ -167,10 +168,12 @@ std::vector<double> subnormal_values(Type type) {
   return {value, -value};
 }
 
-std::vector<double> large_values(Type type) {
-  const TypeTraits traits = traits_of(type);
-  const double value = is_integer(type) ? std::exp2(traits.precision_bits) - 2
-                                        : std::exp2((1 << (traits.exponent_bits - 1)) - 2);
+std::vector<double> large_values(Type type, int factors) {
+  const auto top_exponent = [](Type of) { return (1 << (traits_of(of).exponent_bits - 1)) - 2; };
+  const double value =
+      is_integer(type)
+          ? std::exp2(traits_of(type).precision_bits) - 2
+          : std::exp2(std::min(top_exponent(type), top_exponent(accumulator_type(type)) / factors));
   return {value, -value};
 }
 

@@ -26,7 +26,8 @@ std::vector<Probe> value_probes(const Workload& like, std::uint64_t depth,
 
 // Of an element type. An integer has no subnormals, and gives none.
 std::vector<double> subnormal_values(Type type);
-std::vector<double> large_values(Type type);
+// With `factors`, so many of them multiply without overflow in the type's accumulator.
+std::vector<double> large_values(Type type, int factors = 1);
 
 // "Input of 0, but 1.333 at index 5, 77"
 std::string describe(const Probe& probe);

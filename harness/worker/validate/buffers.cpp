@@ -6,9 +6,9 @@
 #include <cstring>
 #include <utility>
 
+#include <set>
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "set"
 #include "worker/reference/values.hpp"
 
 namespace warpgauge {
@@ -203,6 +203,16 @@ std::uint64_t CaseBuffers::hash_of_outputs() const {
       total += element_hash(device_.hash(body(index)), index);
   }
   return total;
+}
+
+std::vector<std::uint64_t> CaseBuffers::hashes_of_rows(std::uint64_t rows) const {
+  std::vector<std::uint64_t> totals(rows);
+  for (std::size_t index = 0; index < specs_.size(); ++index) {
+    if (specs_[index].role == general::Role::input) continue;
+    const auto hashes = device_.row_hashes(body(index), specs_[index].count / rows);
+    for (std::uint64_t row = 0; row < rows; ++row) totals[row] += element_hash(hashes[row], index);
+  }
+  return totals;
 }
 
 std::uint64_t CaseBuffers::hash_of_scratch() const {

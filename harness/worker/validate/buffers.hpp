@@ -38,6 +38,8 @@ struct Offsets {
   std::uint64_t output = 0;
 };
 
+inline constexpr Offsets unaligned_offsets{.inputs = {1, 1, 3, 1}, .output = 1};
+
 struct BufferLayout {
   Offsets offsets;
   std::uint64_t most_placements = 1;
@@ -78,6 +80,8 @@ class CaseBuffers {
   [[nodiscard]] std::vector<std::uint64_t> totals(std::size_t index) const;
   [[nodiscard]] std::vector<std::byte> read(std::size_t index) const;
   [[nodiscard]] std::uint64_t hash_of_outputs() const;
+  // The same for each row of a row operation.
+  [[nodiscard]] std::vector<std::uint64_t> hashes_of_rows(std::uint64_t rows) const;
   [[nodiscard]] std::uint64_t hash_of_scratch() const;
   // What was written that should not have been, if anything.
   [[nodiscard]] std::optional<std::string> find_damage() const;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "worker/reference/arrays.hpp"
 #include "worker/validate/buffers.hpp"
 #include "worker/validate/trial.hpp"
 
@@ -17,6 +18,7 @@ struct Validation {
   double bound = 0;
   std::uint64_t hash = 0;
   bool same_every_launch = true;
+  bool is_unexplained_nan = false;
 };
 
 // One input, and the judge of what launches on it leave in the outputs.
@@ -43,9 +45,9 @@ class Checker {
   virtual Check random() = 0;
   // Inputs in which a few elements decide the result. They follow a launch on the exact input.
   virtual std::vector<Check> probes() = 0;
-  // Each value in a background of zeros, wherever that has a defined result. The last check has it
+  // Each value in a background of `zero`, wherever that has a defined result. The last check has it
   // in the last element.
-  virtual std::vector<Check> planted(const std::vector<double>& values) = 0;
+  virtual std::vector<Check> planted(const std::vector<double>& values, double zero) = 0;
 };
 
 // Of an elementwise operation, a sum or a fold. It compares hashes, and so is cheap at any size.
@@ -53,6 +55,34 @@ std::unique_ptr<Checker> short_checker(const Trial& trial);
 
 // Of a general operation. It runs the reference over whole arrays.
 std::unique_ptr<Checker> general_checker(const Trial& trial);
+
+// Of a row operation. The CPU works out a few distinct rows, and the device holds every element to
+// its row's ranges.
+std::unique_ptr<Checker> row_checker(const Trial& trial);
+
+// Inputs for a row operation in which every row differs, from distinct row number `first` on, and
+// whose results show the order of their additions.
+std::vector<InputData> order_sensitive_rows(const Trial& trial, std::uint64_t first);
+
+// Whichever of those suits the operation.
+std::unique_ptr<Checker> checker_for(const Trial& trial);
+
+// A trial's buffers, with the scratch prepared.
+CaseBuffers prepared_buffers(const Trial& trial, const Checker& checker,
+                             const BufferLayout& layout);
+
+// For operations with named buffers.
+std::vector<BufferSpec> specs_of(std::span<const ArrayShape> shapes);
+
+// " at y[5]", and for an element of a matrix " at y[row 2, column 5]".
+std::string place_in(const Trial& trial, const ArrayShape& shape, std::uint64_t index);
+
+// Runs `judge` only for outputs that have not passed before, in this or an earlier worker.
+Validation judge_once(const Trial& trial, const CaseBuffers& buffers, const std::string& input,
+                      const std::function<Validation()>& judge);
+
+// Runs an operation's own code on the CPU, outside the kernel's time limit and not at its risk.
+void run_reference(const Trial& trial, const Work& work);
 
 // `output` has the poison as its content, and `place` is such as " at index 5".
 Validation failure_of(const Deviation& deviation, const BufferRegion& output,

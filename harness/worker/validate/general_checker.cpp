@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/mapped.hpp"
 #include "worker/reference/arrays.hpp"
 #include "worker/validate/checker.hpp"
 
@@ -17,13 +16,7 @@ class GeneralChecker final : public Checker {
       throw DeviceFault(Status::unsupported, "The operation has no output at this size.");
   }
 
-  [[nodiscard]] std::vector<BufferSpec> buffers() const override {
-    return mapped(shapes_, [](const ArrayShape& shape) {
-      const char* const name = shape.buffer->name;
-      return BufferSpec{fmt::format("'{}'", name), name, shape.buffer->role, shape.type,
-                        shape.count};
-    });
-  }
+  [[nodiscard]] std::vector<BufferSpec> buffers() const override { return specs_of(shapes_); }
 
   Check exact() override { return check({"Input of small whole numbers", Pattern::exact}); }
   Check random() override { return check({"Random input", Pattern::random}); }
@@ -40,13 +33,14 @@ class GeneralChecker final : public Checker {
         check({"Input of -5s, but for a larger last element", constant, -5, Spot::last, -4.0 / 3})};
   }
 
-  std::vector<Check> planted(const std::vector<double>& values) override {
+  std::vector<Check> planted(const std::vector<double>& values, double zero) override {
     std::vector<Check> checks;
     for (const double value : values) {
       for (const auto& [spot, where] :
            {std::pair{Spot::seeded, "one place"}, {Spot::last, "the end"}}) {
-        checks.push_back(check({fmt::format("Input of 0s, but for {:.4g} at {}", value, where),
-                                Pattern::constant, 0, spot, value}));
+        checks.push_back(
+            check({fmt::format("Input of {:g}s, but for {:.4g} at {}", zero, value, where),
+                   Pattern::constant, zero, spot, value}));
       }
     }
     return checks;
@@ -55,68 +49,89 @@ class GeneralChecker final : public Checker {
  private:
   using Spot = TestInput::Spot;
 
+  using Outputs = std::vector<std::vector<std::byte>>;
+
+  [[nodiscard]] std::vector<FilledInput> filled(const TestInput& input, const Problem& problem,
+                                                std::span<const ArrayShape> shapes) const {
+    std::vector<FilledInput> all;
+    for (const ArrayShape& shape : shapes)
+      all.emplace_back(shape, problem, input, trial_.settings.seed, all.size());
+    return all;
+  }
+
   Check check(const TestInput& input) {
-    std::vector<FilledInput> filled;
     std::vector<InputData> inputs;
-    for (const ArrayShape& shape : shapes_) {
-      const FilledInput& own =
-          filled.emplace_back(shape, trial_.problem, input, trial_.settings.seed, filled.size());
-      if (!shape.is_read()) continue;
+    for (std::size_t index = 0; const FilledInput& own : filled(input, trial_.problem, shapes_)) {
+      if (!shapes_[index++].is_read()) continue;
       inputs.push_back(own.content() ? InputData{*own.content()}
                                      : InputData{.bits = std::bind_front(&FilledInput::bits, own)});
     }
-    return {input.description, inputs, [this, input, filled](const CaseBuffers& buffers) {
-              return judge(buffers, input, filled);
+    return {input.description, inputs, [this, input](const CaseBuffers& buffers) {
+              return judge_once(trial_, buffers, input.description,
+                                [&] { return judge(buffers, input); });
             }};
   }
 
-  // The reference runs only for outputs that have not passed before, in this or an earlier worker.
-  // Outputs with no error pass for every variant, whatever its depth.
-  [[nodiscard]] Validation judge(const CaseBuffers& buffers, const TestInput& input,
-                                 const std::vector<FilledInput>& filled) const {
-    const std::uint64_t hash = buffers.hash_of_outputs();
-    const std::uint64_t flawless =
-        std::hash<std::string>()(fmt::format("{} {}", hash, input.description));
-    const std::uint64_t within_bound = random_at(flawless, trial_.plan.depth);
-    std::vector<AcceptedVector>& accepted =
-        trial_.references[reference_key(*trial_.result.id, trial_.kernel.variant)].random.accepted;
-    for (const AcceptedVector& known : accepted) {
-      if (known.hash == flawless || known.hash == within_bound)
-        return {.error = known.error, .bound = known.bound, .hash = hash};
+  [[nodiscard]] Validation judge(const CaseBuffers& buffers, const TestInput& input) const {
+    if (trial_.settings.edge_case == EdgeCase::large_count &&
+        is_right_when_shortened(buffers, input))
+      return {};
+    Outputs outputs(shapes_.size());
+    for (std::size_t index = 0; index < shapes_.size(); ++index) {
+      if (shapes_[index].is_written()) outputs[index] = buffers.read(index);
     }
-    const auto [worst, buffer, overflows] = consult_reference(buffers, filled);
+    const auto [worst, buffer, overflows] = consult_reference(input, trial_.problem, outputs);
     if (overflows && input.pattern == Pattern::random) {
       throw DeviceFault(Status::unsupported,
                         "The right result does not fit the output's type. Widen that, or give the "
                         "inputs smaller values.");
     }
     if (overflows) return {};
-    if (worst.is_wrong()) {
-      return failure_of(worst, buffers.body(buffer),
-                        fmt::format(" at {}[{}]", shapes_[buffer].buffer->name, worst.index));
-    }
-    accepted.push_back({worst.error == 0 ? flawless : within_bound, worst.error, worst.bound});
-    return {.error = worst.error, .bound = worst.bound, .hash = hash};
+    if (!worst.is_wrong()) return {.error = worst.error, .bound = worst.bound};
+    return failure_of(worst, buffers.body(buffer), place_in(trial_, shapes_[buffer], worst.index));
   }
 
-  [[nodiscard]] ArraysVerdict consult_reference(const CaseBuffers& buffers,
-                                                const std::vector<FilledInput>& filled) const {
-    trial_.settings.on_reference(true);
-    std::vector<std::vector<std::byte>> outputs(shapes_.size());
-    for (std::size_t index = 0; index < shapes_.size(); ++index) {
-      if (shapes_[index].is_written()) outputs[index] = buffers.read(index);
+  // A reference takes minutes over billions of elements. The input is zeros but for its end, so
+  // most results are those of a short input with a run of one value in their middle. Where they are
+  // not, the whole reference decides.
+  [[nodiscard]] bool is_right_when_shortened(const CaseBuffers& buffers,
+                                             const TestInput& input) const {
+    std::uint64_t period = 1;
+    for (const auto& [name, value] : trial_.result.id->axes)
+      period *= std::max<std::uint64_t>(value, 1);
+    Problem shorter = trial_.problem;
+    shorter.size = shorter.size % period + period * std::max<std::uint64_t>(4, 4096 / period);
+    Outputs outputs;
+    for (const ArrayShape& shape : shapes_of(trial_.operation, trial_.result.id->type, shorter)) {
+      const BufferRegion whole = buffers.body(outputs.size());
+      std::vector<std::byte>& bytes =
+          outputs.emplace_back(shape.is_written() ? shape.size_bytes() : 0);
+      if (shape.count > whole.count || shape.buffer->value != nullptr) return false;
+      if (bytes.empty()) continue;
+      const std::uint64_t head_bytes = shape.count / 2 * size_bytes(shape.type);
+      const std::uint64_t cut_bytes = whole.size_bytes() - bytes.size();
+      trial_.device.copy(bytes.data(), whole.data, head_bytes);
+      trial_.device.copy(&bytes[head_bytes], whole.data + head_bytes + cut_bytes,
+                         bytes.size() - head_bytes);
+      const FillPattern run{shape.type, Pattern::constant,
+                            bits_at(bytes.data(), shape.type, shape.count / 2)};
+      if (trial_.device.first_difference(
+              {{whole.data + head_bytes, whole.count - shape.count, run}}))
+        return false;
     }
+    const ArraysVerdict verdict = consult_reference(input, shorter, outputs);
+    return !verdict.overflows && !verdict.worst.is_wrong();
+  }
+
+  [[nodiscard]] ArraysVerdict consult_reference(const TestInput& input, const Problem& problem,
+                                                const Outputs& outputs) const {
     ArraysVerdict verdict;
-    try {
-      verdict = judge_arrays(trial_.operation, trial_.problem,
-                             {trial_.plan.depth, trial_.kernel.variant.correctly_rounded}, shapes_,
-                             filled, outputs);
-    } catch (const std::exception& error) {
-      throw DeviceFault(
-          Status::launch_error,
-          fmt::format("The fault is in the operation's reference: {}.", error.what()));
-    }
-    trial_.settings.on_reference(false);
+    run_reference(trial_, [&] {
+      const auto shapes = shapes_of(trial_.operation, trial_.result.id->type, problem);
+      verdict = judge_arrays(trial_.operation, problem,
+                             {trial_.plan.depth, trial_.kernel.variant.correctly_rounded}, shapes,
+                             filled(input, problem, shapes), outputs);
+    });
     return verdict;
   }
 

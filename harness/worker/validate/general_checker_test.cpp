@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <warpgauge/cpu.hpp>
 
-#include "map"
-#include "set"
+#include <map>
+#include <numeric>
+#include <set>
 #include "worker/cpu/cpu_device.hpp"
 #include "worker/measure_case.hpp"
 
@@ -170,6 +171,56 @@ TEST(GeneralForm, AReferenceThatLeavesAnOutputOutIsBlamed) {
   EXPECT_THAT(
       measured([](const Call& c) { work(c); }, Cache::hot, EdgeCase::none, "forgetful").reason,
       HasSubstr("in the operation's reference: it expects nothing of total[1]"));
+}
+
+// x / sqrt(the sum of the squares), with no tolerance stated.
+const NewOperation unit({.name = "unit",
+                         .roundings = 2,
+                         .buffers = {{"x"}, {"y", general::Role::output}},
+                         .reference = [](general::Arrays& v) {
+                           const general::Input& x = v.input("x");
+                           general::Sum squares;
+                           for (std::uint64_t i = 0; i < x.size(); ++i) squares += x[i] * x[i];
+                           const Exact length = std::sqrt(squares.value() + 1);
+                           for (std::uint64_t i = 0; i < x.size(); ++i)
+                             v.output("y").expect(i, x[i] / length);
+                         }});
+
+template <std::uint64_t Lost>
+void make_unit(const Call& call) {
+  const std::span x(call.input<float>(0), call.problem.size);
+  const float length = std::sqrt(std::inner_product(x.begin(), x.end() - Lost, x.begin(), 0.F) + 1);
+  std::ranges::transform(x, call.output<float>(), [&](float each) { return each / length; });
+}
+
+TEST(GeneralChecker, ARightNormPassesWithItsSumsErrorAndAtEveryEdge) {
+  using enum EdgeCase;
+  for (const EdgeCase edge_case : {none, nan, infinities, subnormals, large_values, large_count})
+    EXPECT_EQ(measured(make_unit<0>, Cache::hot, edge_case, "unit").reason, "");
+  for (const EdgeCase edge_case : {none, large_count})
+    EXPECT_EQ(measured(make_unit<1>, Cache::hot, edge_case, "unit").status, Status::wrong_result);
+}
+
+TEST(GeneralChecker, TheShortcutForALargeCountSeesTheMiddleToo) {
+  const auto misses_one = [](const Call& call) {
+    make_unit<0>(call);
+    call.output<float>()[25'000] = 1;
+  };
+  EXPECT_THAT(measured(misses_one, Cache::hot, EdgeCase::large_count, "unit").reason,
+              HasSubstr("y[25000]"));
+}
+
+TEST(GeneralChecker, AnArgmaxThatRanksTheTwoZerosIsNamed) {
+  const auto by_total_order = [](const Call& call) {
+    const std::span x(call.input<float>(0), call.problem.size);
+    const auto less = [](float one, float other) {
+      return one < other || (one == other && std::signbit(one) && !std::signbit(other));
+    };
+    *call.output<std::int64_t>() = std::ranges::max_element(x, less) - x.begin();
+  };
+  EXPECT_EQ(measured(by_total_order, Cache::hot, EdgeCase::none, "argmax").reason, "");
+  EXPECT_THAT(measured(by_total_order, Cache::hot, EdgeCase::signed_zeros, "argmax").reason,
+              HasSubstr("Input of -0s, but for 0"));
 }
 
 }  // namespace

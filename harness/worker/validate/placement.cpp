@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "bit"
+#include <bit>
 
 namespace warpgauge {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <warpgauge/cpu.hpp>
 
-#include "numeric"
+#include <numeric>
 #include "worker/cpu/cpu_device.hpp"
 #include "worker/measure_case.hpp"
 #include "worker/reference/values.hpp"
@@ -73,7 +73,7 @@ TEST(Rounding, AQuantiserMayRoundATieEitherWayButNotTruncate) {
   const auto fault = [](float (*whole)(float)) {
     return fault_of<float, std::int8_t>(
         {"quantise"}, 20'000, [=](const Call& call, std::uint64_t i) {
-          return static_cast<std::int8_t>(whole(call.input<float>(0)[i] * 12.5F));
+          return static_cast<std::int8_t>(static_cast<int>(whole(call.input<float>(0)[i] * 12.5F)));
         });
   };
   for (const double tolerance : {0.0, 1e-30, 1e-4, 0.1, 0.5, 0.501}) {

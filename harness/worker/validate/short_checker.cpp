@@ -54,8 +54,10 @@ class ShortChecker final : public Checker {
     return {nearly_done};
   }
 
-  std::vector<Check> planted(const std::vector<double>& values) override {
-    return checks_of(value_probes(workload(Pattern::constant, 0), trial_.plan.depth, values));
+  std::vector<Check> planted(const std::vector<double>& values, double zero) override {
+    Workload zeros = workload(Pattern::constant, 0);
+    zeros.background = zero;
+    return checks_of(value_probes(zeros, trial_.plan.depth, values));
   }
 
  private:

@@ -13,21 +13,25 @@ namespace warpgauge {
 namespace {
 
 // Nothing for an edge case that takes the usual inputs.
-std::optional<std::vector<double>> special_values(EdgeCase edge_case, Type type) {
+std::optional<std::vector<double>> special_values(const Trial& trial) {
   using Values = std::vector<double>;
+  const EdgeCase edge_case = trial.settings.edge_case;
+  const Type type = trial.result.id->type;
   if (edge_case == EdgeCase::nan) return is_integer(type) ? Values{} : Values{NAN};
   if (edge_case == EdgeCase::infinities)
     return is_integer(type) ? Values{} : Values{INFINITY, -INFINITY};
   if (edge_case == EdgeCase::subnormals) return subnormal_values(type);
-  if (edge_case == EdgeCase::large_values) return large_values(type);
+  if (edge_case == EdgeCase::signed_zeros) return is_integer(type) ? Values{} : Values{0.0};
+  // A reference over whole arrays does not tell what a right kernel multiplies on the way.
+  if (edge_case == EdgeCase::large_values)
+    return large_values(type, trial.operation.reference != nullptr ? 3 : 1);
   if (edge_case == EdgeCase::large_count) return Values{3};
   return std::nullopt;
 }
 
 BufferLayout layout_for(const Trial& trial) {
   const EdgeCase edge_case = trial.settings.edge_case;
-  constexpr Offsets unaligned{.inputs = {1, 1, 3, 1}, .output = 1};
-  return {.offsets = edge_case == EdgeCase::unaligned ? unaligned : trial.settings.offsets,
+  return {.offsets = edge_case == EdgeCase::unaligned ? unaligned_offsets : trial.settings.offsets,
           .most_placements = edge_case == EdgeCase::none ? trial.device.most_placements() : 1,
           .apart = edge_case == EdgeCase::sanitizer,
           .hot = trial.result.id->cache == Cache::hot};
@@ -35,14 +39,7 @@ BufferLayout layout_for(const Trial& trial) {
 
 class TrialRun {
  public:
-  explicit TrialRun(const Trial& trial)
-      : trial_(trial),
-        checker_(trial.operation.buffers.empty() ? short_checker(trial) : general_checker(trial)),
-        buffers_(device_, checker_->buffers(),
-                 {.problem = trial.problem, .plan = trial.plan, .scalars = trial.operation.scalars},
-                 layout_for(trial)) {
-    if (trial.kernel.prepare) device_.run([&] { buffers_.for_each_scratch(trial.kernel.prepare); });
-  }
+  explicit TrialRun(const Trial& trial) : trial_(trial) {}
 
   void measure() {
     const auto start = std::chrono::steady_clock::now();
@@ -68,7 +65,8 @@ class TrialRun {
   }
 
   void try_values(const std::vector<double>& values) {
-    std::vector<Check> checks = checker_->planted(values);
+    std::vector<Check> checks =
+        checker_->planted(values, trial_.settings.edge_case == EdgeCase::signed_zeros ? -0.0 : 0.0);
     if (checks.empty()) throw DeviceFault(Status::unsupported, "It has no such input.");
     if (trial_.settings.edge_case == EdgeCase::large_count) checks = {checks.back()};
     try_each(checks);
@@ -97,7 +95,15 @@ class TrialRun {
   Validation judge(const Check& check, std::string_view when) {
     if (const std::optional<std::string> damage = buffers_.find_damage())
       throw failure(*damage, check, when, /*wrote_astray=*/true);
-    return check.judge(buffers_);
+    Validation validation = check.judge(buffers_);
+    // Only the launches on the exact and the random input say when they were.
+    if (validation.is_unexplained_nan) {
+      validation.failure +=
+          when.empty() ? " The likely cause is arithmetic on this input: an overflow, 0 / 0, or "
+                         "infinity less infinity."
+                       : " The kernel may read out of bounds, or what nothing has written.";
+    }
+    return validation;
   }
 
   Validation require(const Check& check, std::string_view when = "") {
@@ -175,27 +181,32 @@ class TrialRun {
   void conclude(const RoundSamples& samples, const Validation& before, const Validation& timed) {
     if (std::string reason = beyond_the_peak(device_, trial_.result, samples); !reason.empty())
       throw TrialFailure{std::move(reason)};
-    const bool promised = trial_.kernel.variant.deterministic;
+    const Variant& variant = trial_.kernel.variant;
+    const bool promised = variant.deterministic || variant.batch_invariant;
     if (promised && (!timed.same_every_launch || timed.hash != before.hash))
       throw TrialFailure{broken_promise("launch")};
+    const Validation& worse =
+        timed.error * before.bound > before.error * timed.bound ? timed : before;
     trial_.result.rounds = {samples};
-    trial_.result.accuracy = Accuracy{.error = std::max(before.error, timed.error),
-                                      .bound = std::max(before.bound, timed.bound),
+    if (trial_.settings.bits && (!timed.same_every_launch || timed.hash != before.hash))
+      trial_.result.bits = BitStability{.launches = false};
+    trial_.result.accuracy = Accuracy{.error = worse.error,
+                                      .bound = worse.bound,
                                       .result_hash = fmt::format("{:016x}", before.hash),
                                       .deterministic = promised};
   }
 
   const Trial& trial_;
   Device& device_ = trial_.device;
-  std::unique_ptr<Checker> checker_;
-  CaseBuffers buffers_;
+  std::unique_ptr<Checker> checker_ = checker_for(trial_);
+  CaseBuffers buffers_ = prepared_buffers(trial_, *checker_, layout_for(trial_));
   const Work launch_ = [this] { trial_.kernel.enqueue(buffers_.next_call()); };
 };
 
 }  // namespace
 
 void run_trial(const Trial& trial) {
-  const auto values = special_values(trial.settings.edge_case, trial.result.id->type);
+  const auto values = special_values(trial);
   TrialRun run(trial);
   values ? run.try_values(*values) : run.measure();
 }

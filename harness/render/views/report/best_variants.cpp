@@ -115,8 +115,8 @@ std::vector<Section> best_shapes(const Summary& summary, const Rows& rows, Room 
   bool any_cached = false;
   for (const SummaryRow* row : rows) {
     any_cached |= stays_in_cache(*row);
-    bare.rows.push_back({fmt::format("{:<4} {}{}", row->op, format_size(row->size),
-                                     stays_in_cache(*row) ? "*" : "")});
+    bare.rows.push_back(
+        {fmt::format("{:<4} {}{}", row->op, row->size_text, stays_in_cache(*row) ? "*" : "")});
   }
   std::vector<Section> sections{{.table = bare}};
   for (const std::string& variant : summary.variants) {

@@ -87,7 +87,8 @@ Section untimed_section(const Summary& summary, Format format, bool brief) {
 
 Section errors_section(const Summary& summary) {
   Section section{"Error beside speed",
-                  "The largest absolute error on the random input. Where the bound is 0, the "
+                  "The absolute error on the random input that comes nearest to its bound. Where "
+                  "the bound is 0, the "
                   "result had to be the correctly rounded one.",
                   {{{"kernel"},
                     {"type"},
@@ -105,7 +106,7 @@ Section errors_section(const Summary& summary) {
       if (!figures || !result->accuracy) continue;
       section.table.rows.push_back(
           {row.op + "/" + variant, std::string(name_of(row.type)), std::string(name_of(row.cache)),
-           format_size(row.size), format_time(figures->median_us), format_figure(figures->gb_per_s),
+           row.size_text, format_time(figures->median_us), format_figure(figures->gb_per_s),
            fmt::format("{:.2g}", result->accuracy->error),
            fmt::format("{:.2g}", result->accuracy->bound)});
     }
@@ -135,12 +136,13 @@ Section ties_section(const Summary& summary) {
       const auto last = open.extract(kernel);
       if (blocks.size() < 2) continue;
       std::vector<std::vector<std::string>>& lines = section.table.rows;
-      const bool continues = last && lines[last.mapped()].back() == join(blocks, " ");
+      const bool continues = last && !shape_of(*shapes[0].result->id) &&
+                             lines[last.mapped()].back() == join(blocks, " ");
       if (!continues)
         lines.push_back({kernel[0], kernel[1], kernel[2], "",
                          block_name(row.best.at(variant).result->id->block), join(blocks, " ")});
       std::string& sizes = lines[open[kernel] = continues ? last.mapped() : lines.size() - 1][3];
-      sizes = (continues ? sizes.substr(0, sizes.find('.')) + ".." : "") + format_size(row.size);
+      sizes = (continues ? sizes.substr(0, sizes.find('.')) + ".." : "") + row.size_text;
     }
   }
   return section;
@@ -194,6 +196,7 @@ Document report_document(const Summary& summary, Format format, bool brief = fal
     std::ranges::move(best_variant_tables(summary, format, brief), std::back_inserter(sections));
   if (format != Format::html) sections.push_back(times_section(summary));
   if (!brief) sections.push_back(ties_section(summary));
+  if (report.options.contains("bits")) sections.push_back(stability_section(report));
   // A page is read from the top, and a terminal from the bottom.
   const bool leads = format == Format::markdown ||
                      (format == Format::html &&

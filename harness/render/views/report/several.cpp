@@ -43,10 +43,10 @@ std::vector<std::pair<std::string, CaseView>> named_rows(const Summary& summary)
     for (const std::string& variant : summary.variants) {
       if (!row.best.contains(variant)) continue;
       const CaseId& id = *row.best.at(variant).result->id;
-      rows.emplace_back(fmt::format("{}/{}{}{} {} {} {}", id.op, id.variant,
-                                    id.axes.empty() ? "" : " ", axes_text(id.axes),
-                                    name_of(id.type), format_size(id.size), name_of(id.cache)),
-                        row.best.at(variant));
+      rows.emplace_back(
+          fmt::format("{}/{}{} {} {} {}", id.op, id.variant, row.op.substr(id.op.size()),
+                      name_of(id.type), row.size_text, name_of(id.cache)),
+          row.best.at(variant));
     }
   }
   for (const CaseView& view : summary.cases) {

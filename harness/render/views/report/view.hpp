@@ -30,6 +30,8 @@ std::string brief_report_text(const Summary& summary);
 // Each variant at its best, in tables and in pictures.
 std::vector<Section> best_variant_tables(const Summary& summary, Format format, bool brief = false);
 std::vector<Section> report_pictures(const Summary& summary);
+// What `--bits` found, with a row for each kernel and type.
+Section stability_section(const Report& report);
 Section every_case(const Summary& summary);
 std::string report_svg(const Summary& summary, Plotted plotted);
 std::string report_csv(std::span<const Summary> summaries);

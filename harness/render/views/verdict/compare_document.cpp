@@ -69,6 +69,17 @@ Section bits_section(const Comparison& comparison) {
   return section;
 }
 
+Section less_stable_section(const Comparison& comparison) {
+  Section section{"Less stable bits",
+                  "These kernels never promised what they have lost. To make that a failure, "
+                  "register them as `deterministic` or `batch_invariant`.",
+                  {{{"kernel"}, {"cases", Align::right}, {"where"}, {"what"}}}};
+  for (const Finding& finding : comparison.less_stable)
+    section.table.rows.push_back(
+        {finding.kernel, share_of_kernel(finding), finding.scope, finding.reason});
+  return section;
+}
+
 Section means_section(const Comparison& comparison) {
   Section section{
       "Geometric means", "", {{{"kernel"}, {"cases", Align::right}, {"time", Align::right}}}};
@@ -166,6 +177,7 @@ void add_results(Document& document, const Comparison& comparison, bool with_mea
   if (with_means) document.add(means_section(comparison));
   document.add(costs_section(comparison));
   document.add(best_blocks_section(comparison));
+  document.add(less_stable_section(comparison));
   document.add(bits_section(comparison));
   document.add(outcome_section(comparison, Verdict::missing, "Missing"));
   document.add(outcome_section(comparison, Verdict::not_comparable, "Not comparable"));
@@ -195,6 +207,7 @@ std::string case_line(const CaseComparison& compared) {
   }
   if (!compared.reason.empty()) line += "; " + compared.reason;
   if (compared.bits_changed) line += "; the result's bits changed";
+  if (!compared.lost_stability.empty()) line += "; " + compared.lost_stability;
   if (!compared.muted.empty()) line += "; muted: " + compared.muted;
   return line;
 }

@@ -49,6 +49,7 @@ void add_caveats(std::vector<std::string>& sentences, const Comparison& comparis
   };
   add("Slower but muted:", comparison.muted_cases, "case");
   add("Result bits changed in", comparison.changed_bits.size(), "kernel");
+  add("Less stable bits in", comparison.less_stable.size(), "kernel");
   add("The work changed in",
       std::ranges::count(comparison.cases, true, &CaseComparison::work_changed), "case");
   if (!comparison.mean_ratio) return;

@@ -116,6 +116,7 @@ std::string note_on(const CaseComparison& entry) {
   if (!entry.reason.empty()) notes.push_back(entry.reason);
   if (!entry.muted.empty()) notes.push_back("muted: " + entry.muted);
   if (entry.bits_changed) notes.emplace_back("result bits changed");
+  if (!entry.lost_stability.empty()) notes.push_back(entry.lost_stability);
   return join(notes, "; ");
 }
 

@@ -42,6 +42,7 @@ Json json_of(const CaseComparison& compared) {
   json["new_us"] = encode(compared.new_us);
   json["threshold"] = compared.threshold;
   json["bits_changed"] = compared.bits_changed;
+  if (!compared.lost_stability.empty()) json["lost_stability"] = compared.lost_stability;
   json["reason"] = text_or_null(compared.reason);
   json["muted"] = text_or_null(compared.muted);
   return json;
