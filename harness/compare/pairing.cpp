@@ -80,6 +80,8 @@ bool bits_changed(const Pair& pair) {
   };
   return is_repeatable(*pair.base) && is_repeatable(*pair.next) &&
          pair.base->report->seed == pair.next->report->seed &&
+         pair.base->result->accuracy->on_distinct_rows ==
+             pair.next->result->accuracy->on_distinct_rows &&
          pair.base->result->accuracy->result_hash != pair.next->result->accuracy->result_hash;
 }
 

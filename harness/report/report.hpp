@@ -108,6 +108,7 @@ struct Accuracy {
   double bound = 0;
   std::string result_hash;
   bool deterministic = false;  // the kernel promises, and has shown, the same bits on every launch
+  bool on_distinct_rows = false;  // the input was a row operation's, and not a vector's
 };
 
 // Whether a result's bits stayed the same when each thing changed. Nothing where that was not

@@ -17,7 +17,7 @@ WARPGAUGE_FIELDS(RoundConditions, round, sm_clock_mhz, memory_clock_mhz, tempera
                  throttle_reasons, other_processes, launch_cost_us, empty_kernel_us, copy_gb_per_s,
                  timer_step_us, context_bytes, graph_bytes, load_power_w)
 WARPGAUGE_FIELDS(PassDescription, grid, block, launches, registers, shared_bytes, occupancy, code)
-WARPGAUGE_FIELDS(Accuracy, error, bound, result_hash, deterministic)
+WARPGAUGE_FIELDS(Accuracy, error, bound, result_hash, deterministic, on_distinct_rows)
 WARPGAUGE_FIELDS(BitStability, launches, processes, places, row_counts, alignments,
                  differs_from_rows, most_rows, launch_count, hash, trouble)
 WARPGAUGE_FIELDS(RoundSamples, round, samples_us, throttled, gated, on_stream)

@@ -45,6 +45,8 @@ Json case_json(const CaseResult& result, const std::optional<CaseFigures>& figur
   }
   json.update(encode(result));
   if (result.note.empty()) json.erase("note");
+  if (result.accuracy && !result.accuracy->on_distinct_rows)
+    json["accuracy"].erase("on_distinct_rows");
   if (!result.bits) json.erase("bits");
   return json;
 }

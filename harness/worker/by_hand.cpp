@@ -16,8 +16,8 @@ namespace {
 
 // Those that need neither several processes nor a report.
 const std::vector<std::string> own_options{"preset", "ops",    "variants", "types", "sizes",
-                                           "axes",   "blocks", "grids",    "items", "cache",
-                                           "device", "seed",   "timer"};
+                                           "shapes", "axes",   "blocks",   "grids", "items",
+                                           "cache",  "device", "seed",     "timer"};
 
 void print_usage() {
   fmt::print(

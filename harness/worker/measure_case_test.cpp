@@ -32,11 +32,11 @@ class WatchedDevice : public Device {
   }
   std::uint64_t hash(const BufferRegion& region) override { return host_->hash(region); }
   std::vector<std::uint64_t> row_hashes(const BufferRegion& region, std::uint64_t width) override {
-    return cpu_->row_hashes(region, width);
+    return host_->row_hashes(region, width);
   }
   std::uint64_t highest_rank(const BufferRegion& region, const RowLayout& rows,
                              std::span<const Allowed> table) override {
-    return cpu_->highest_rank(region, rows, table);
+    return host_->highest_rank(region, rows, table);
   }
   void copy(void* to, const void* from, std::uint64_t bytes) override {
     host_->copy(to, from, bytes);

@@ -31,9 +31,23 @@ struct RowCall {
     return {x + index * cols, weight, bias, y + index * cols, 1, cols, eps};
   }
 
-  // All arithmetic is in f32.
   [[nodiscard]] WARPGAUGE_HOST_DEVICE float operator[](std::uint64_t col) const {
-    return static_cast<float>(x[col]);
+    return read(x + col);
+  }
+  [[nodiscard]] WARPGAUGE_HOST_DEVICE float weight_at(std::uint64_t col) const {
+    return read(weight + col);
+  }
+  [[nodiscard]] WARPGAUGE_HOST_DEVICE float bias_at(std::uint64_t col) const {
+    return read(bias + col);
+  }
+
+  // All arithmetic is in f32. A read-only load may start before an earlier store has ended.
+  static WARPGAUGE_HOST_DEVICE float read(const T* element) {
+#ifdef __CUDA_ARCH__
+    return static_cast<float>(__ldg(element));
+#else
+    return *element;
+#endif
   }
 };
 

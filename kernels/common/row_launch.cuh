@@ -10,10 +10,11 @@ namespace warpgauge {
 template <template <typename> typename Implementation>
 using RowVariant = CudaVariant<Implementation, float, __half, __nv_bfloat16>;
 
+// A block is one warp, so that a few hundred rows still reach many multiprocessors.
 template <typename T, void (*Kernel)(RowCall<T>)>
 struct ThreadPerRow {
   static Plan plan(const Problem& problem) {
-    return {.passes = {pass_of(Kernel, ceil_div(problem.rows(), problem.block), problem.block)}};
+    return {.passes = {pass_of(Kernel, ceil_div(problem.rows(), 32), 32)}};
   }
   static void enqueue(const Call& call) { launch(call, 0, Kernel, RowCall<T>::of(call)); }
 };

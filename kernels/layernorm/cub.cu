@@ -26,13 +26,14 @@ __global__ void layernorm_cub(RowCall<T> matrix) {
                    one.squares + other.squares + gap * gap * one.count * share};
   };
   Moments own{};
-  for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
+#pragma unroll 8
+  for (std::uint64_t col = threadIdx.x; col < row.cols; col += cub_row_threads)
     own = combine(own, {1, row[col], 0});
   const auto [count, mean, squares] = cub_reduce(own, combine);
   const float scale = rsqrtf(squares / count + row.eps);
-  for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
-    row.y[col] = static_cast<T>((row[col] - mean) * scale * static_cast<float>(row.weight[col]) +
-                                static_cast<float>(row.bias[col]));
+#pragma unroll 8
+  for (std::uint64_t col = threadIdx.x; col < row.cols; col += cub_row_threads)
+    row.y[col] = static_cast<T>((row[col] - mean) * scale * row.weight_at(col) + row.bias_at(col));
 }
 
 template <typename T>

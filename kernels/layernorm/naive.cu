@@ -14,21 +14,24 @@ __global__ void layernorm_naive(RowCall<T> matrix) {
   const RowCall<T> row = matrix.row(thread_index());
   const auto count = static_cast<float>(row.cols);
   float sum = 0;
+#pragma unroll 8
   for (std::uint64_t col = 0; col < row.cols; ++col) sum += row[col];
   const float mean = sum / count;
   float squares = 0;
+#pragma unroll 8
   for (std::uint64_t col = 0; col < row.cols; ++col)
     squares += (row[col] - mean) * (row[col] - mean);
   const float scale = rsqrtf(squares / count + row.eps);
+#pragma unroll 8
   for (std::uint64_t col = 0; col < row.cols; ++col)
-    row.y[col] = static_cast<T>((row[col] - mean) * scale * static_cast<float>(row.weight[col]) +
-                                static_cast<float>(row.bias[col]));
+    row.y[col] = static_cast<T>((row[col] - mean) * scale * row.weight_at(col) + row.bias_at(col));
 }
 
 template <typename T>
 using NaiveLayerNorm = ThreadPerRow<T, layernorm_naive<T>>;
 
-const RowVariant<NaiveLayerNorm> layernorm(row_variant("layernorm", "naive", BlockChoice::sweep));
+const RowVariant<NaiveLayerNorm> layernorm(
+    {.operation = "layernorm", .name = "naive", .block = BlockChoice::variant, .extra = true});
 
 }  // namespace
 }  // namespace warpgauge

@@ -12,15 +12,17 @@ __global__ void layernorm_tree(RowCall<T> matrix) {
   const RowCall<T> row = matrix.row(blockIdx.x);
   const auto count = static_cast<float>(row.cols);
   float sum = 0;
+#pragma unroll 8
   for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x) sum += row[col];
   const float mean = tree_total(sum) / count;
   float squares = 0;
+#pragma unroll 8
   for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
     squares += (row[col] - mean) * (row[col] - mean);
   const float scale = rsqrtf(tree_total(squares) / count + row.eps);
+#pragma unroll 8
   for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
-    row.y[col] = static_cast<T>((row[col] - mean) * scale * static_cast<float>(row.weight[col]) +
-                                static_cast<float>(row.bias[col]));
+    row.y[col] = static_cast<T>((row[col] - mean) * scale * row.weight_at(col) + row.bias_at(col));
 }
 
 template <typename T>

@@ -11,12 +11,14 @@ template <typename T>
 __global__ void rmsnorm_cub(RowCall<T> matrix) {
   const RowCall<T> row = matrix.row(blockIdx.x);
   float squares = 0;
-  for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
+#pragma unroll 8
+  for (std::uint64_t col = threadIdx.x; col < row.cols; col += cub_row_threads)
     squares += row[col] * row[col];
   squares = cub_reduce(squares, [](float one, float other) { return one + other; });
   const float scale = rsqrtf(squares / static_cast<float>(row.cols) + row.eps);
-  for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
-    row.y[col] = static_cast<T>(row[col] * scale * static_cast<float>(row.weight[col]));
+#pragma unroll 8
+  for (std::uint64_t col = threadIdx.x; col < row.cols; col += cub_row_threads)
+    row.y[col] = static_cast<T>(row[col] * scale * row.weight_at(col));
 }
 
 template <typename T>

@@ -12,16 +12,19 @@ __global__ void rmsnorm_naive(RowCall<T> matrix) {
   if (thread_index() >= matrix.rows) return;
   const RowCall<T> row = matrix.row(thread_index());
   float squares = 0;
+#pragma unroll 8
   for (std::uint64_t col = 0; col < row.cols; ++col) squares += row[col] * row[col];
   const float scale = rsqrtf(squares / static_cast<float>(row.cols) + row.eps);
+#pragma unroll 8
   for (std::uint64_t col = 0; col < row.cols; ++col)
-    row.y[col] = static_cast<T>(row[col] * scale * static_cast<float>(row.weight[col]));
+    row.y[col] = static_cast<T>(row[col] * scale * row.weight_at(col));
 }
 
 template <typename T>
 using NaiveRmsNorm = ThreadPerRow<T, rmsnorm_naive<T>>;
 
-const RowVariant<NaiveRmsNorm> rmsnorm(row_variant("rmsnorm", "naive", BlockChoice::sweep));
+const RowVariant<NaiveRmsNorm> rmsnorm(
+    {.operation = "rmsnorm", .name = "naive", .block = BlockChoice::variant, .extra = true});
 
 }  // namespace
 }  // namespace warpgauge

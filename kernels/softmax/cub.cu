@@ -25,10 +25,12 @@ __global__ void softmax_cub(RowCall<T> matrix) {
   };
   // Starting from the lowest finite value, a masked element adds exp(-infinity) and not NaN.
   ScaledSum own{-FLT_MAX, 0};
-  for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
+#pragma unroll 8
+  for (std::uint64_t col = threadIdx.x; col < row.cols; col += cub_row_threads)
     own = combine(own, {row[col], 1});
   const auto [most, sum] = cub_reduce(own, combine);
-  for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
+#pragma unroll 8
+  for (std::uint64_t col = threadIdx.x; col < row.cols; col += cub_row_threads)
     row.y[col] = static_cast<T>(expf(row[col] - most) / sum);
 }
 

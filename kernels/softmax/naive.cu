@@ -13,9 +13,12 @@ __global__ void softmax_naive(RowCall<T> matrix) {
   if (thread_index() >= matrix.rows) return;
   const RowCall<T> row = matrix.row(thread_index());
   float most = -INFINITY;
+#pragma unroll 8
   for (std::uint64_t col = 0; col < row.cols; ++col) most = fmaxf(most, row[col]);
   float sum = 0;
+#pragma unroll 8
   for (std::uint64_t col = 0; col < row.cols; ++col) sum += expf(row[col] - most);
+#pragma unroll 8
   for (std::uint64_t col = 0; col < row.cols; ++col)
     row.y[col] = static_cast<T>(expf(row[col] - most) / sum);
 }
@@ -23,7 +26,8 @@ __global__ void softmax_naive(RowCall<T> matrix) {
 template <typename T>
 using NaiveSoftmax = ThreadPerRow<T, softmax_naive<T>>;
 
-const RowVariant<NaiveSoftmax> softmax(row_variant("softmax", "naive", BlockChoice::sweep));
+const RowVariant<NaiveSoftmax> softmax(
+    {.operation = "softmax", .name = "naive", .block = BlockChoice::variant, .extra = true});
 
 }  // namespace
 }  // namespace warpgauge

@@ -11,13 +11,16 @@ template <typename T>
 __global__ void softmax_tree(RowCall<T> matrix) {
   const RowCall<T> row = matrix.row(blockIdx.x);
   float most = -INFINITY;
+#pragma unroll 8
   for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
     most = fmaxf(most, row[col]);
   most = tree_reduce(most, [](float one, float other) { return fmaxf(one, other); });
   float sum = 0;
+#pragma unroll 8
   for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
     sum += expf(row[col] - most);
   sum = tree_total(sum);
+#pragma unroll 8
   for (std::uint64_t col = threadIdx.x; col < row.cols; col += blockDim.x)
     row.y[col] = static_cast<T>(expf(row[col] - most) / sum);
 }

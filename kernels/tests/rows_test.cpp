@@ -5,6 +5,7 @@
 #include "device_test.hpp"
 #include "plan/options.hpp"
 #include "row_mutants.hpp"
+#include "testing/trial_rate.hpp"
 
 namespace warpgauge::testing {
 namespace {
@@ -78,7 +79,8 @@ TEST_P(Rows, RightKernelsPassAtEveryShapeAndType) {
     for (const Type type : row_types) {
       double largest_share = 0;
       for (const MatrixShape& shape : preset_shapes(GetParam().backend)) {
-        for (std::uint64_t seed = 1; seed <= (on_gpu() ? 5 : 1); ++seed) {
+        for (std::uint64_t seed = 1; seed <= static_cast<std::uint64_t>(trial_count(1, 5));
+             ++seed) {
           const CaseResult result =
               measure(GetParam().row_mutant(op, type), row_case(op, type, shape), {.seed = seed});
           expect_ok(result);

@@ -27,7 +27,12 @@ test_its_sweep_gives_a_report_that_compares_with_its_own() {
 test_its_cases_keep_their_names_and_their_bits() {
   expect_exit 0 warpgauge run --device cpu --ops sum,add,argmax,rowsum --axes cols=8 --variants naive,exact \
     --types f32,f16 --sizes 1000 --blocks 64 --cache cold --rounds 1 --sample-ms 0 --out now.json
-  diff <(outcomes be75ba9/cpu.json) <(outcomes now.json) || fail "other outcomes"
+  # A row sum has another input now, so its bits are neither the same nor said to have changed.
+  diff <(outcomes <(sed '/"rowsum/s/result_hash//' be75ba9/cpu.json)) \
+    <(outcomes <(sed '/"rowsum/s/result_hash//' now.json)) || fail "other outcomes"
+  warpgauge compare be75ba9/cpu.json now.json --format json >verdict.json || true
+  expect_text verdict.json '"name": "rowsum/'
+  ! grep -q '"bits_changed": true' verdict.json || fail "bits are said to have changed"
 }
 
 test_its_history_keeps_its_runs_and_notes() {

@@ -86,7 +86,8 @@ bool Arithmetic::is_whole(const Bounded& number) const {
          number.low == static_cast<double>(static_cast<std::int64_t>(number.low));
 }
 
-Bounded Arithmetic::widened(Bounded number, double relative, double absolute) const {
+[[gnu::always_inline]] inline Bounded Arithmetic::widened(Bounded number, double relative,
+                                                          double absolute) const {
   number.low -= relative * std::fabs(number.low) + absolute;
   number.high += relative * std::fabs(number.high) + absolute;
   if (!(number.high <= most_finite_ && number.low >= -most_finite_)) return Bounded::unknown();

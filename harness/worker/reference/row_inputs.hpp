@@ -168,19 +168,21 @@ WARPGAUGE_HOST_DEVICE inline std::uint64_t RowElement::hard() const {
 // elements come in pairs that cancel, so that the same holds around the mean.
 WARPGAUGE_HOST_DEVICE inline std::uint64_t RowElement::near_a_tie() const {
   constexpr std::uint64_t tuning_pairs = 5;
+  constexpr std::uint64_t period = 127;  // of the other pairs, so that their sum is quick to find
   const auto usual = [&](std::uint64_t pair) {
-    const std::uint64_t own = random_at(key_, pair);
-    const auto size = static_cast<float>(128 + own % 128) * static_cast<float>(1U << (own >> 61U));
-    return pair == 0 ? 64 : size / 128;
+    const std::uint64_t own = random_at(key_, pair % period);
+    return static_cast<float>(128 + own % 128) * static_cast<float>(1U << (own >> 61U)) / 128;
   };
   const float sign = col_ % 2 == 0 ? 1 : -1;
   const std::uint64_t pair = col_ / 2;
   if (pair == cols_ / 2) return 0;
-  if (pair == 0 || pair > tuning_pairs) return of(sign * usual(pair));
+  if (pair == 0 || pair > tuning_pairs) return of(sign * (pair == 0 ? 64 : usual(pair)));
 
   double squares = 64 * 64;
-  for (std::uint64_t other = tuning_pairs + 1; other < cols_ / 2; ++other)
-    squares += usual(other) * usual(other);
+  for (std::uint64_t other = tuning_pairs + 1; other <= tuning_pairs + period && other < cols_ / 2;
+       ++other)
+    squares +=
+        static_cast<double>(ceil_div(cols_ / 2 - other, period)) * usual(other) * usual(other);
   const double half_count = static_cast<double>(cols_) / 2;
   const double scale = sqrt(half_count / squares);
   const double half_step =
@@ -225,8 +227,9 @@ WARPGAUGE_HOST_DEVICE inline std::uint64_t RowElement::order_sensitive() const {
 }
 
 // Of distinct row number `id`.
-WARPGAUGE_HOST_DEVICE inline std::uint64_t row_bits(const FillPattern& content, std::uint64_t id,
-                                                    std::uint64_t col) {
+[[gnu::flatten]] WARPGAUGE_HOST_DEVICE inline std::uint64_t row_bits(const FillPattern& content,
+                                                                     std::uint64_t id,
+                                                                     std::uint64_t col) {
   const RowElement element(content, id, col);
   const std::uint64_t cols = content.rows.cols;
   switch (content.rows.set) {

@@ -33,6 +33,11 @@ class BitsRun {
 
     for (int again = 0; again < (has_rows_ ? 3 : 15) && bits_.launches != false; ++again)
       bits_.launches = hashes(rows_) == own;
+    // Atomics may arrive in one order for as long as the GPU is nearly idle.
+    if (bits_.launches != false && rows_ < wanted_rows_) {
+      const std::optional<Hashes> busy = hashes(wanted_rows_);
+      bits_.launches = hashes(wanted_rows_) == busy;
+    }
     if (bits_.launches == false) return;
     if (has_rows_ && (trial_.settings.bits || trial_.kernel.variant.batch_invariant)) {
       try_places(own);

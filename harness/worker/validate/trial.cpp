@@ -193,7 +193,8 @@ class TrialRun {
     trial_.result.accuracy = Accuracy{.error = worse.error,
                                       .bound = worse.bound,
                                       .result_hash = fmt::format("{:016x}", before.hash),
-                                      .deterministic = promised};
+                                      .deterministic = promised,
+                                      .on_distinct_rows = trial_.operation.row != nullptr};
   }
 
   const Trial& trial_;

@@ -44,8 +44,8 @@ TEST(SummaryText, AnAxisRisesByValue) {
       made_up_report({made_up_case("rowsum/tuned/f32/n=4096/cols=128/block=auto/cold", {2}),
                       made_up_case("rowsum/tuned/f32/n=4096/cols=8/block=auto/cold", {2})});
   const Summary summary = summarize(report);
-  EXPECT_EQ(summary.rows.at(0).op, "rowsum cols=8");
-  EXPECT_EQ(summary.rows.at(1).op, "rowsum cols=128");
+  EXPECT_EQ(summary.rows.at(0).size_text, "512×8");
+  EXPECT_EQ(summary.rows.at(1).size_text, "32×128");
 }
 
 TEST(SummaryText, SaysAPlansNoteOnceAndOnlyBesideATime) {
