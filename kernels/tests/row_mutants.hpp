@@ -13,6 +13,7 @@ enum class RowWay : std::uint8_t {
   // Right.
   two_pass,  // with the fast exp2 and a reciprocal
   online,
+  scales_first,
   welford,
   rounds_before_the_weight,
   scales_and_shifts,
@@ -122,7 +123,10 @@ struct RowMutant {
           larger);
     const float shift = found.first * 1.44269504F;
     const auto power = [&](std::uint64_t col) {
-      return exp2f(fmaf(row[col], 1.44269504F, -shift));
+      // The product is rounded by itself, as where a kernel keeps the scaled row.
+      const volatile float scaled = row[col] * 1.44269504F;
+      return exp2f(way == RowWay::scales_first ? scaled - shift
+                                               : fmaf(row[col], 1.44269504F, -shift));
     };
     const float scale =
         1 / sum(row.cols - (way == RowWay::drops_the_last_term ? row.cols % 2 : 0), power);

@@ -107,7 +107,6 @@ Bounded Arithmetic::add(const Bounded& left, const Bounded& right) const {
   const Bounded result{left.value + right.value, left.low + right.low, left.high + right.high,
                        std::max(left.stored, right.stored)};
   if (std::isinf(left.value) || std::isinf(right.value)) return from_infinity(result.value);
-  if (is_whole(left) && is_whole(right) && is_whole(result)) return result;
   return widened(result, 0, addition_error * roundoff_ * (left.most() + right.most()));
 }
 

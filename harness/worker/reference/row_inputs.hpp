@@ -44,7 +44,7 @@ WARPGAUGE_HOST_DEVICE constexpr HardRow hard_row(std::uint64_t id) {
 
 struct RowWords {
   const char* holds;  // "only zeros"
-  const char* cause;  // a sentence on the flaw that such a row usually shows; may be empty
+  const char* cause;  // a sentence on the flaw that such a row usually shows
 };
 
 RowWords words_for(HardRow row);
@@ -133,7 +133,9 @@ WARPGAUGE_HOST_DEVICE inline std::uint64_t RowElement::hard() const {
   const auto masked = [&](bool here, float mask) { return here ? of(mask) : scaled(2, 0); };
   // Whole numbers that use all of the type's precision, or of f16's.
   const std::uint64_t lowest = traits_of(type_).precision_bits < 11 ? 128 : 1024;
-  const auto level = static_cast<float>(lowest + lowest / 4 + key_ % (lowest / 2));
+  const std::uint64_t whole = lowest + lowest / 4 + key_ % (lowest / 2);
+  const auto level = static_cast<float>(whole);
+  const auto eighths = [&] { return 1 + 255 * col_ / cols_; };
   // clang-format off
   switch (hard_row(id_)) {
     case HardRow::last_decides:         return decides(col_ + 1 == cols_);
@@ -142,8 +144,8 @@ WARPGAUGE_HOST_DEVICE inline std::uint64_t RowElement::hard() const {
     case HardRow::starts_of_tiles:      return decides((col_ & (col_ - 1)) == 0);
     case HardRow::ends_of_last_tiles:   return decides(ends_last_tile(col_ + 1));
     case HardRow::starts_of_last_tiles: return decides(ends_last_tile(col_) || col_ + 1 == cols_);
-    case HardRow::large:                return scaled(10, 0);
-    case HardRow::large_negative:       return scaled(12, 3);
+    case HardRow::large:                return is_among(1) ? of(2048) : scaled(10, 0);
+    case HardRow::large_negative:       return is_among(1) ? of(-256) : scaled(12, 3);
     case HardRow::tiny:                 return scaled(-11, 0);
     case HardRow::small:                return scaled(-8, 0);
     case HardRow::zeros:                return 0;
@@ -153,8 +155,8 @@ WARPGAUGE_HOST_DEVICE inline std::uint64_t RowElement::hard() const {
     case HardRow::masked_start:         return masked(col_ < cols_ - ceil_div(cols_, 8), -HUGE_VALF);
     case HardRow::masked_end:           return masked(col_ > cols_ / 3, -HUGE_VALF);
     case HardRow::masked_but_last:      return masked(col_ + 1 < cols_, -HUGE_VALF);
-    case HardRow::finite_mask:          return masked(!is_among(16), -10'000);
-    case HardRow::rising:               return of(static_cast<float>(1 + 255 * col_ / cols_) / 8);
+    case HardRow::finite_mask:          return masked(!is_among(1), -10'000);
+    case HardRow::rising:               return of(static_cast<float>(eighths()) / 8);
     case HardRow::large_then_small:     return of(col_ <= cols_ / 256 ? 24 : 1);
     case HardRow::nearly_constant:      return of(is_among(id_ / 2 % 4) ? level + 1 : level);
     case HardRow::few_decide:           return decides(is_among(16));

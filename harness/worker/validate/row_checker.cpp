@@ -190,8 +190,7 @@ class RowChecker final : public Checker {
     Validation validation = failure_of(deviation, output, place_in(trial_, shape, index));
     if (layout.set != RowSet::hard) return validation;
     const auto [holds, cause] = words_for(hard_row(layout.first + distinct));
-    validation.failure +=
-        fmt::format(" That row holds {}.{}{}", holds, *cause == 0 ? "" : " ", cause);
+    validation.failure += fmt::format(" That row holds {}. {}", holds, cause);
     validation.is_unexplained_nan = false;
     return validation;
   }
