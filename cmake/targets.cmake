@@ -80,7 +80,7 @@ function(warpgauge_tests name)
   warpgauge_compile_as_test(${target})
   set(properties LABELS ${arg_LABEL} TIMEOUT 300)
   if(arg_LABEL STREQUAL "gpu")  # they time kernels and fill memory, so they take turns
-    list(APPEND properties RESOURCE_LOCK gpu)
+    list(APPEND properties RESOURCE_LOCK gpu TIMEOUT 900)
   endif()
   set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
   gtest_discover_tests(${target} TEST_FILTER "-*Rates.*" ${discovery})

@@ -84,15 +84,15 @@ const NewOperation argmax({
     .extra = true,
 });
 
-using general::per_column;
-using rows::Row;
-using rows::Values;
+using rowwise::per_column;
+using rowwise::Row;
+using rowwise::Values;
 
 const NewOperation rowsum({
     .name = "rowsum",
-    .buffers = {{"matrix"}, {"sums", Role::output, general::per_row, accumulator_type}},
+    .buffers = {{"matrix"}, {"sums", Role::output, rowwise::per_row, accumulator_type}},
     .axes = {{"cols", {8, 128, 4096, 1U << 20U}}},
-    .row = [](Row& row) { row.expect("sums", rows::sum(row["matrix"])); },
+    .row = [](Row& row) { row.expect("sums", rowwise::sum(row["matrix"])); },
     .extra = true,
 });
 
@@ -103,7 +103,7 @@ const NewOperation softmax({
         [](Row& row) {
           const Values x = row["x"];
           const Values powers = exp(x - max(x));
-          row.expect("y", powers / rows::sum(powers));
+          row.expect("y", powers / rowwise::sum(powers));
         },
     .extra = true,
 });

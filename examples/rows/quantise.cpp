@@ -2,7 +2,7 @@
 #include <warpgauge/rows.hpp>
 
 using namespace warpgauge;
-using namespace warpgauge::rows;
+using namespace warpgauge::rowwise;
 
 const NewOperation quantise({
     .name = "quantise",

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/errors.hpp"
+#include "base/mapped.hpp"
 #include "base/text.hpp"
 #include "common/variants.hpp"
 
@@ -38,8 +39,8 @@ void require_complete(const Operation& operation) {
             "`cols` as its only axis, since it has a `row` formula");
     for (const general::Buffer& buffer : operation.buffers) {
       require(buffer.value == nullptr &&
-                  (buffer.length == general::per_cell || buffer.length == general::per_row ||
-                   (buffer.length == general::per_column && buffer.role == general::Role::input)),
+                  (buffer.length == rowwise::per_cell || buffer.length == rowwise::per_row ||
+                   (buffer.length == rowwise::per_column && buffer.role == general::Role::input)),
               "buffers with no `value` that are matrices, `per_row`, or inputs `per_column`, since "
               "it has a `row` formula");
     }
@@ -88,6 +89,44 @@ bool gives_way(const Variant& variant) {
          });
 }
 
+using detail::Signature;
+
+// "2 inputs (bf16, bf16), 1 output (bf16), 2 integers and 1 scalar"
+std::string parameters_text(const Signature& signature) {
+  const auto pointers = [](const std::vector<Type>& types, std::string_view kind) {
+    const auto names = mapped(types, [](Type type) { return std::string(name_of(type)); });
+    return count_of(types.size(), kind) + (types.empty() ? "" : " (" + join(names, ", ") + ")");
+  };
+  return fmt::format("{}, {}, {} and {}", pointers(signature.inputs, "input"),
+                     pointers(signature.outputs, "output"), count_of(signature.integers, "integer"),
+                     count_of(signature.scalars, "scalar"));
+}
+
+Signature signature_for(const Operation& operation, Type type) {
+  Signature wanted{.integers = 1 + operation.axes.size(), .scalars = operation.scalars.size()};
+  for (const general::Buffer& buffer : operation.buffers) {
+    (buffer.role == general::Role::input ? wanted.inputs : wanted.outputs)
+        .push_back(buffer.type != nullptr ? buffer.type(type) : type);
+  }
+  if (!operation.buffers.empty()) return wanted;
+  wanted.inputs.assign(operation.inputs, type);
+  wanted.outputs = {result_type(operation.form, type)};
+  return wanted;
+}
+
+void require_fitting(const Kernel& kernel) {
+  if (!kernel.signature) return;
+  const Operation& operation = find_operation(kernel.variant.operation);
+  const Signature wanted = signature_for(operation, kernel.type);
+  if (*kernel.signature == wanted) return;
+  throw InputError(
+      fmt::format("the launcher {}/{} takes {}, but {} needs {}. Inputs are pointers to const, "
+                  "outputs are other pointers, and scalars are floating-point values. "
+                  "The integers are the count and any axes, or a matrix's rows and columns.",
+                  operation.name, kernel.variant.name, parameters_text(*kernel.signature),
+                  operation.name, parameters_text(wanted)));
+}
+
 CatalogEntry entry_of(const Kernel& kernel) {
   const Operation& operation = find_operation(kernel.variant.operation);
   if (kernel.variant.batch_invariant && operation.row == nullptr)
@@ -114,6 +153,7 @@ std::vector<CatalogEntry> catalog_entries() {
     const Variant& variant = kernel.variant;
     require_plain_name(variant.name);
     if (gives_way(variant)) continue;
+    require_fitting(kernel);
     auto entry = std::ranges::find_if(entries, [&](const CatalogEntry& known) {
       return known.backend == kernel.backend &&
              is_variant(known.variant, variant.operation, variant.name);

@@ -39,7 +39,7 @@ class BareCase {
     } else if (operation().row != nullptr) {
       const RowLayout all{RowSet::random, problem_.cols(), problem_.rows(), problem_.rows()};
       for (const ArrayShape& shape : shapes_) {
-        const bool is_matrix = shape.buffer->length == general::per_cell;
+        const bool is_matrix = shape.buffer->length == rowwise::per_cell;
         patterns_.push_back({.type = shape.type,
                              .key = seed + patterns_.size(),
                              .rows = is_matrix ? all : RowLayout{RowSet::weights, all.cols}});

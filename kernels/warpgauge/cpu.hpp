@@ -2,6 +2,7 @@
 #pragma once
 
 #include "warpgauge/kernel.hpp"
+#include "warpgauge/launcher.hpp"
 #include "warpgauge/operation.hpp"
 #include "warpgauge/small_floats.hpp"
 
@@ -23,6 +24,15 @@ struct CpuVariant {
       register_kernels<Backend::cpu, Implementation, std::int32_t, float, double, Half, BFloat16>(
           variant);
     }
+  }
+};
+
+// The same for a function that already exists. Its first input's type is the case's.
+struct CpuLauncher {
+  template <typename Result, typename... Parameters>
+  [[gnu::always_inline]] CpuLauncher(const Variant& variant, Result (*function)(Parameters...)) {
+    note_build(registered_kernels().emplace_back(
+        detail::Launcher<void, Parameters...>::bind(variant, Backend::cpu, function)));
   }
 };
 

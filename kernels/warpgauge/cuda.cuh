@@ -9,6 +9,7 @@
 
 #include "warpgauge/cuda_error.hpp"
 #include "warpgauge/kernel.hpp"
+#include "warpgauge/launcher.hpp"
 #include "warpgauge/operation.hpp"
 
 namespace warpgauge {
@@ -29,6 +30,22 @@ struct CudaVariant {
       register_kernels<Backend::cuda, Implementation, std::int32_t, float, double, __half,
                        __nv_bfloat16>(variant);
     }
+  }
+};
+
+// The same for a host function that already exists. Its first input's type is the case's.
+struct CudaLauncher {
+  template <typename Result, typename... Parameters>
+  [[gnu::always_inline]] CudaLauncher(const Variant& variant, Result (*function)(Parameters...)) {
+    const auto checked = [function](Parameters... arguments) {
+      if constexpr (std::is_same_v<Result, cudaError_t>) {
+        check_cuda(function(arguments...));
+      } else {
+        function(arguments...);
+      }
+    };
+    note_build(registered_kernels().emplace_back(
+        detail::Launcher<cudaStream_t, Parameters...>::bind(variant, Backend::cuda, checked)));
   }
 };
 

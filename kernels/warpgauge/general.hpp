@@ -17,8 +17,6 @@ namespace general {
 
 inline constexpr std::size_t max_buffers = 8;
 
-enum class Role : std::uint8_t { input, output, both };
-
 struct Buffer {
   const char* name = "";
   Role role = Role::input;
@@ -30,9 +28,6 @@ struct Buffer {
 
 // For a buffer's length, and for its type beside `accumulator_type`.
 inline std::uint64_t one(const Problem& /*problem*/) { return 1; }
-inline std::uint64_t per_row(const Problem& problem) { return problem.rows(); }
-inline std::uint64_t per_column(const Problem& problem) { return problem.cols(); }
-inline std::uint64_t per_cell(const Problem& problem) { return problem.rows() * problem.cols(); }
 template <Type Fixed>
 Type always(Type /*element*/) {
   return Fixed;

@@ -35,10 +35,13 @@ struct Scalar {
   double value = 0;
 };
 
+enum class Role : std::uint8_t { input, output, both };
+
 struct BufferView {
   const char* name = "";
   void* data = nullptr;
   Type type = Type::f32;
+  Role role = Role::input;
 };
 
 template <typename Range>
@@ -165,6 +168,20 @@ struct Variant {
   bool batch_invariant = false;
 };
 
+namespace detail {
+
+// A launcher's parameters, by kind.
+struct Signature {
+  std::vector<Type> inputs;
+  std::vector<Type> outputs;
+  std::size_t integers = 0;
+  std::size_t scalars = 0;
+
+  bool operator==(const Signature&) const = default;
+};
+
+}  // namespace detail
+
 // A variant for one element type on one kind of device.
 struct Kernel {
   Variant variant;
@@ -179,6 +196,7 @@ struct Kernel {
   std::function<void(const Call&)> enqueue;
   std::string architectures{};  // CMake's for its file, such as "80-real+90"; empty if unknown
   bool built_in = false;
+  std::optional<detail::Signature> signature{};  // a launcher's, which must fit its operation
 };
 
 inline std::vector<Kernel>& registered_kernels() {
@@ -223,19 +241,22 @@ void register_kernel(const Variant& variant, Backend backend, Type type) {
   registered_kernels().push_back(std::move(kernel));
 }
 
+// From the flags of the file that registers it.
+[[gnu::always_inline]] inline void note_build([[maybe_unused]] Kernel& kernel) {
+#ifdef WARPGAUGE_ARCHITECTURES
+  kernel.architectures = WARPGAUGE_ARCHITECTURES;
+#endif
+#ifdef WARPGAUGE_BUILT_IN
+  kernel.built_in = true;
+#endif
+}
+
 // This and its callers are always inlined: GCC merges the instantiations for two files' templates
 // of one name, even from unnamed namespaces, and one file's kernel would run for the other's.
 template <Backend Device, template <typename> typename Implementation, typename... Ts>
 [[gnu::always_inline]] inline void register_kernels(const Variant& variant) {
   (register_kernel<Implementation<Ts>>(variant, Device, Element<Ts>::type), ...);
-  for ([[maybe_unused]] Kernel& kernel : std::span(registered_kernels()).last(sizeof...(Ts))) {
-#ifdef WARPGAUGE_ARCHITECTURES
-    kernel.architectures = WARPGAUGE_ARCHITECTURES;
-#endif
-#ifdef WARPGAUGE_BUILT_IN
-    kernel.built_in = true;
-#endif
-  }
+  for (Kernel& kernel : std::span(registered_kernels()).last(sizeof...(Ts))) note_build(kernel);
 }
 
 }  // namespace warpgauge

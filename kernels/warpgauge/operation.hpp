@@ -10,9 +10,16 @@
 
 namespace warpgauge {
 
-namespace rows {
+namespace rowwise {
+
 class Row;
-}
+
+// The lengths of a row operation's buffers.
+inline std::uint64_t per_row(const Problem& problem) { return problem.rows(); }
+inline std::uint64_t per_column(const Problem& problem) { return problem.cols(); }
+inline std::uint64_t per_cell(const Problem& problem) { return problem.rows() * problem.cols(); }
+
+}  // namespace rowwise
 
 enum class Form : std::uint8_t {
   elementwise,  // a vector of the element type: output[i] is term i
@@ -50,7 +57,7 @@ struct Operation {
   std::uint64_t (*bytes)(const Problem&, Type element) = nullptr;
 
   // A row operation has this in place of `reference`: its formula for one row, as in rows.hpp.
-  void (*row)(rows::Row&) = nullptr;
+  void (*row)(rowwise::Row&) = nullptr;
 
   // Built in, but in a sweep only on request. It gives way to a user's operation of the same name.
   bool extra = false;
@@ -78,7 +85,7 @@ struct NewOperation {
     if (added.row == nullptr) return;
     if (added.axes.empty()) added.axes = {{"cols"}};
     for (general::Buffer& buffer : added.buffers) {
-      if (buffer.length == nullptr) buffer.length = general::per_cell;
+      if (buffer.length == nullptr) buffer.length = rowwise::per_cell;
     }
   }
 };

@@ -7,12 +7,9 @@
 
 #include "warpgauge/operation.hpp"
 
-namespace warpgauge::rows {
+namespace warpgauge::rowwise {
 
 using general::always;
-using general::per_cell;
-using general::per_column;
-using general::per_row;
 using general::Role;
 
 // A value for each column of the row, or a single one that stands for all the columns.
@@ -61,4 +58,4 @@ class Row {
   virtual void expect(std::string_view name, const Values& values) = 0;
 };
 
-}  // namespace warpgauge::rows
+}  // namespace warpgauge::rowwise

@@ -50,7 +50,8 @@ inline void expect_row_examples_right(const std::string& device) {
                          "--shapes", "1x100,300x33,5x4096", "--types", "all", "--rounds", "1",
                          "--sample-ms", "0", "--out", "r.json"});
   EXPECT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
-  EXPECT_THAT(outcome.out, ::testing::HasSubstr("18 cases: 18 ok"));
+  EXPECT_THAT(outcome.out,
+              ::testing::HasSubstr(device == "cpu" ? "18 cases: 18 ok" : "21 cases: 21 ok"));
 }
 
 }  // namespace warpgauge::testing

@@ -7,6 +7,7 @@
 #include <set>
 
 #include <filesystem>
+#include "base/text.hpp"
 #include "report/alignment.hpp"
 #include "report/import/import.hpp"
 #include "report/timer_grid.hpp"
@@ -168,7 +169,7 @@ Report import_nvbench(const Json& json) {
     if (!benchmark.contains("states")) throw FieldError("missing", "states");
     for_each_in(benchmark, "states", [&](const Json& state) {
       cases.push_back(case_of(name, state));
-      if (text_or_empty(state, "gpu_timer") == "cupti")
+      if (lowercase(trim(text_or_empty(state, "gpu_timer"))) == "cupti")
         traced.push_back(cases.size() - 1);
       else
         timed_by_events |= cases.back().status == Status::ok && !cases.back().on_host;

@@ -8,7 +8,7 @@
 #include "worker/reference/bounded.hpp"
 #include "worker/reference/row_inputs.hpp"
 
-namespace warpgauge::rows {
+namespace warpgauge::rowwise {
 
 // Values are worked out a column at a time, when they are asked for, so a row of any width takes no
 // memory.
@@ -130,7 +130,7 @@ Values mean(const Values& values) { return over_row(values, &Arithmetic::mean); 
 Values max(const Values& values) { return over_row(values, &Arithmetic::largest); }
 Values min(const Values& values) { return -max(-values); }
 
-}  // namespace warpgauge::rows
+}  // namespace warpgauge::rowwise
 
 namespace warpgauge {
 namespace {
@@ -177,12 +177,12 @@ class Storage {
   double floor_ = 0;
 };
 
-class CheckedRow final : public rows::Row {
+class CheckedRow final : public rowwise::Row {
  public:
   CheckedRow(const RowJob& job, std::uint64_t id, std::span<const std::span<Allowed>> outputs)
       : job_(job), id_(id), outputs_(outputs) {}
 
-  rows::Values operator[](std::string_view name) const override {
+  rowwise::Values operator[](std::string_view name) const override {
     for (const general::Scalar& scalar : job_.operation.scalars) {
       if (scalar.name == name) return scalar.value;
     }
@@ -191,18 +191,19 @@ class CheckedRow final : public rows::Row {
       throw std::invalid_argument(fmt::format("the buffer '{}' is only an output", name));
     const FillPattern& content = job_.inputs[index];
     const auto length = job_.shapes[index].buffer->length;
-    const std::uint64_t row = length == general::per_column ? 0 : id_;
-    return rows::values_from(length == general::per_row, [&content, row](auto&, std::uint64_t col) {
-      return Bounded::exactly(value_of<double>(content.type, row_bits(content, row, col)));
-    });
+    const std::uint64_t row = length == rowwise::per_column ? 0 : id_;
+    return rowwise::values_from(
+        length == rowwise::per_row, [&content, row](auto&, std::uint64_t col) {
+          return Bounded::exactly(value_of<double>(content.type, row_bits(content, row, col)));
+        });
   }
 
-  void expect(std::string_view name, const rows::Values& values) override {
+  void expect(std::string_view name, const rowwise::Values& values) override {
     const std::size_t index = index_of(name, "output");
     const ArrayShape& shape = job_.shapes[index];
     if (!shape.is_written())
       throw std::invalid_argument(fmt::format("the buffer '{}' is only an input", name));
-    if (shape.buffer->length == general::per_row && !values.node->is_single)
+    if (shape.buffer->length == rowwise::per_row && !values.node->is_single)
       throw std::invalid_argument(
           fmt::format("'{}' has one value a row, and is given one for each column", name));
     const Storage storage(shape.type, job_.claim.correctly_rounded);

@@ -143,7 +143,7 @@ class BitsRun {
     return std::ranges::none_of(shapes_of(trial_.operation, trial_.result.id->type, trial_.problem),
                                 [](const ArrayShape& shape) {
                                   return shape.is_written() &&
-                                         shape.buffer->length == general::per_row &&
+                                         shape.buffer->length == rowwise::per_row &&
                                          size_bytes(shape.type) >= 4;
                                 }) &&
            size_bytes(trial_.result.id->type) < 4;

@@ -41,7 +41,7 @@ CaseBuffers::CaseBuffers(Device& device, std::vector<BufferSpec> specs, const Ca
          is_read ? layout.offsets.inputs.at(inputs_.size() % max_inputs) : layout.offsets.output,
          !spec.is_total});
     if (is_read) inputs_.push_back({views_.size()});
-    views_.push_back({spec.key, nullptr, spec.type});
+    views_.push_back({spec.key, nullptr, spec.type, spec.role});
   }
   const auto twin_of = [&](std::size_t index) {
     wanted.push_back(WantedBuffer(wanted[index]));

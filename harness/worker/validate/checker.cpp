@@ -48,9 +48,9 @@ std::string place_in(const Trial& trial, const ArrayShape& shape, std::uint64_t 
   const Axes& axes = trial.result.id->axes;
   const auto axis = std::ranges::find(axes, "cols", &Axes::value_type::first);
   const std::uint64_t cols = axis == axes.end() ? 0 : axis->second;
-  if (cols > 0 && shape.count == general::per_cell(trial.problem))
+  if (cols > 0 && shape.count == rowwise::per_cell(trial.problem))
     return fmt::format(" at {}[row {}, column {}]", name, index / cols, index % cols);
-  return fmt::format(" at {}[{}{}]", name, shape.buffer->length == general::per_row ? "row " : "",
+  return fmt::format(" at {}[{}{}]", name, shape.buffer->length == rowwise::per_row ? "row " : "",
                      index);
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "worker/reference/arrays.hpp"
 #include "worker/validate/checker.hpp"
@@ -118,6 +119,11 @@ class GeneralChecker final : public Checker {
       if (trial_.device.first_difference(
               {{whole.data + head_bytes, whole.count - shape.count, run}}))
         return false;
+      // An index near the end is nearer to the start in the short input.
+      const std::uint64_t cut = trial_.problem.size - shorter.size;
+      if (const std::uint64_t index = run.key - cut;
+          shape.type == Type::i64 && whole.count == 1 && index <= shorter.size)
+        std::memcpy(bytes.data(), &index, sizeof index);
     }
     const ArraysVerdict verdict = consult_reference(input, shorter, outputs);
     return !verdict.overflows && !verdict.worst.is_wrong();

@@ -210,6 +210,16 @@ TEST(GeneralChecker, TheShortcutForALargeCountSeesTheMiddleToo) {
               HasSubstr("y[25000]"));
 }
 
+TEST(GeneralChecker, TheShortcutForALargeCountKnowsAnIndex) {
+  const auto reason_for = [](void (*enqueue)(const Call&)) {
+    return measured(enqueue, Cache::hot, EdgeCase::large_count, "argmax").reason;
+  };
+  EXPECT_EQ(reason_for([](const Call& call) { *call.output<std::int64_t>() = 50'000; }), "");
+  EXPECT_NE(reason_for([](const Call& call) { *call.output<std::int64_t>() = 49'999; }), "");
+  EXPECT_NE(reason_for([](const Call& call) { *call.output<std::int64_t>() = 50'000 % 32768; }),
+            "");
+}
+
 TEST(GeneralChecker, AnArgmaxThatRanksTheTwoZerosIsNamed) {
   const auto by_total_order = [](const Call& call) {
     const std::span x(call.input<float>(0), call.problem.size);

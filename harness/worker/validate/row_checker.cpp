@@ -22,13 +22,13 @@ std::vector<FillPattern> row_patterns(const Trial& trial, std::span<const ArrayS
     const std::uint64_t key = random_at(scramble(trial.settings.seed), patterns.size());
     FillPattern& pattern =
         patterns.emplace_back(FillPattern{.type = shape.type, .key = key, .rows = layout});
-    if (shape.buffer->length == general::per_cell) {
+    if (shape.buffer->length == rowwise::per_cell) {
       if (layout.set != RowSet::planted) continue;
       const bool fits = !is_integer(shape.type) ||
                         std::fabs(planted) < std::exp2(traits_of(shape.type).precision_bits);
       pattern.key = bits_of(shape.type, zero);
       pattern.planted_bits = bits_of(shape.type, fits ? planted : 1);
-    } else if (shape.buffer->length == general::per_row) {
+    } else if (shape.buffer->length == rowwise::per_row) {
       pattern.rows.cols = 1;
       pattern.rows.set = layout.set == RowSet::whole_numbers ? layout.set : RowSet::random;
     } else {

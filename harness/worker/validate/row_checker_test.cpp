@@ -9,7 +9,7 @@
 #include "worker/cpu/cpu_device.hpp"
 #include "worker/measure_case.hpp"
 
-namespace warpgauge::rows {
+namespace warpgauge::rowwise {
 namespace {
 
 using ::testing::AllOf;
@@ -121,4 +121,4 @@ TEST(RowFormula, AMistakeInItIsNotTheKernels) {
 }
 
 }  // namespace
-}  // namespace warpgauge::rows
+}  // namespace warpgauge::rowwise
