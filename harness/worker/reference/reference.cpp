@@ -49,7 +49,7 @@ Exact magnitude_of(const Operation& operation, const double* elements, Exact ter
   return operation.magnitude != nullptr ? operation.magnitude(elements) : std::fabs(term);
 }
 
-Partial join(const Operation& operation, const Partial& left, const Partial& right) {
+Partial joined(const Operation& operation, const Partial& left, const Partial& right) {
   if (operation.form == Form::fold) {
     return {operation.combine(left.value, right.value), std::max(left.magnitude, right.magnitude)};
   }
@@ -78,7 +78,7 @@ Partial evaluate_run(const Workload& workload, Run& run, std::uint64_t first, st
     return total;
   }
   for (std::uint64_t i = 1; i < count; ++i) {
-    total = join(operation, total, {terms[i], magnitude_of(operation, run.at(i), terms[i])});
+    total = joined(operation, total, {terms[i], magnitude_of(operation, run.at(i), terms[i])});
   }
   return total;
 }
@@ -89,15 +89,15 @@ Partial join_pairwise(const Operation& operation, std::uint64_t first, std::uint
                       const Leaf& leaf) {
   if (count == 1) return leaf(first);
   const Partial left = join_pairwise(operation, first, count / 2, leaf);
-  return join(operation, left,
-              join_pairwise(operation, first + count / 2, count - count / 2, leaf));
+  return joined(operation, left,
+                join_pairwise(operation, first + count / 2, count - count / 2, leaf));
 }
 
 Partial repeated(const Operation& operation, const Partial& one, std::uint64_t count) {
   if (count == 1) return one;
   const Partial half = repeated(operation, one, count / 2);
-  const Partial even = join(operation, half, half);
-  return count % 2 == 0 ? even : join(operation, even, one);
+  const Partial even = joined(operation, half, half);
+  return count % 2 == 0 ? even : joined(operation, even, one);
 }
 
 // A reduction of runs of equal terms, in logarithmic time.
@@ -109,7 +109,7 @@ Partial evaluate_constant(const Workload& workload) {
   const auto take_up_to = [&](std::uint64_t end) {
     if (end == next) return;
     const Partial part = repeated(operation, evaluate_run(workload, run, next, 1), end - next);
-    total = total ? join(operation, *total, part) : part;
+    total = total ? joined(operation, *total, part) : part;
     next = end;
   };
   for (const std::uint64_t place : std::span(workload.planted.at, workload.planted.count)) {
