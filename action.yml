@@ -3,7 +3,7 @@ description: Gate pull requests on the speed and correctness of GPU kernels, and
 
 inputs:
   worker:
-    description: The name given to warpgauge_add_worker, or the target of a Google Benchmark or NVBench program
+    description: A .py file in the project, the name given to warpgauge_add_worker, or the target of a Google Benchmark or NVBench program
     required: true
   project:
     description: The folder with the project's CMakeLists.txt

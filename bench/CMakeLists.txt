@@ -9,6 +9,12 @@ warpgauge_compile_options(warpgauge)
 
 include(${PROJECT_SOURCE_DIR}/cmake/worker.cmake)
 add_subdirectory(worker)
+if(NOT WARPGAUGE_SANITIZE)
+  add_subdirectory(python)
+endif()
+# For `try --call`, as in an installed tree.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels/warpgauge ${PROJECT_BINARY_DIR}/include/warpgauge SYMBOLIC)
 if(WARPGAUGE_ODR)  # a partial link merges the types, and generates no code
   get_property(parts GLOBAL PROPERTY WARPGAUGE_LAYERS)
   list(APPEND parts warpgauge warpgauge_kernels)

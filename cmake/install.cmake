@@ -16,12 +16,18 @@ endfunction()
 
 set_target_properties(warpgauge warpgauge-worker PROPERTIES INSTALL_RPATH $ORIGIN/../lib/warpgauge)
 install(TARGETS warpgauge warpgauge-worker DESTINATION bin)
+if(TARGET warpgauge_python)
+  set_target_properties(warpgauge_python PROPERTIES INSTALL_RPATH $ORIGIN)
+  install(TARGETS warpgauge_python DESTINATION lib/warpgauge)
+  install(DIRECTORY bench/python/warpgauge DESTINATION lib/warpgauge/python PATTERN __pycache__ EXCLUDE)
+endif()
 if(FETCHCONTENT_TRY_FIND_PACKAGE_MODE STREQUAL "NEVER")
   # Everything is static then, and conda's compiler adds its own folder to the search path, which
   # on another machine could be anyone's.
   install(CODE [[
     file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/warpgauge")
-    file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/warpgauge-worker")]])
+    file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/warpgauge-worker")
+    file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/warpgauge/libwarpgauge.so")]])
 endif()
 
 # The libraries of a worker. fmt, Google Benchmark and PCRE2 come along, whether static or shared, so
@@ -69,7 +75,7 @@ _warpgauge_install_completions(zsh zsh/site-functions _warpgauge)
 _warpgauge_install_completions(fish fish/vendor_completions.d warpgauge.fish)
 
 install(PROGRAMS scripts/warpgauge.sbatch DESTINATION share/warpgauge)
-install(DIRECTORY examples results ${references} DESTINATION share/warpgauge)
+install(DIRECTORY examples results ${references} DESTINATION share/warpgauge PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/warpgauge)
 install(FILES CHANGELOG.md DESTINATION share/doc/warpgauge)
 # The pages' links to examples and results follow them.

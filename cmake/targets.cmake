@@ -47,6 +47,7 @@ endfunction()
 # Assertions compile several times faster unoptimised; the code under test stays optimised.
 function(warpgauge_compile_as_test target)
   target_link_libraries(${target} PRIVATE warpgauge_testing)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)  # as their headers are
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0;-fno-lto>")
   warpgauge_compile_options(${target})
   warpgauge_reuse_headers(${target} warpgauge_test_headers)

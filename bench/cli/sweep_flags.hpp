@@ -24,7 +24,12 @@ inline Option driver_option(std::optional<std::string>* folder) {
 
 inline Option worker_option(std::string* path) {
   return {"--worker", "PATH",
-          "A worker with your own kernels, or a Google Benchmark or NVBench program", path};
+          "A worker or a .py file with your own kernels, or a Google Benchmark or NVBench program",
+          path};
+}
+
+inline Option python_option(std::optional<std::string>* python) {
+  return {"--python", "EXE", "The interpreter of a .py file (default python3)", python};
 }
 
 }  // namespace warpgauge

@@ -17,6 +17,7 @@ namespace {
 struct ListFlags {
   GivenOptions sweep;
   std::string worker;
+  std::optional<std::string> python;
   std::optional<std::string> capability;
   std::string out;
 };
@@ -28,7 +29,7 @@ ExitCode list(const ListFlags& flags) {
     if (options.device.backend == Backend::cpu)
       throw InputError("--cc is about GPUs, and has no meaning with --device cpu.");
   }
-  const Worker worker(flags.worker);
+  const Worker worker(flags.worker, {.python = flags.python});
   const Selection selection = worker.plan(options);
 
   if (worker.external() && (flags.capability || worker.external()->source() == Source::nvbench))
@@ -64,6 +65,7 @@ Command describe_list() {
   options.insert(
       options.end(),
       {worker_option(&flags->worker),
+       python_option(&flags->python),
        {"--cc", "CC", "Show which cases this compute capability or GPU would refuse, and why",
         &flags->capability},
        out_option(&flags->out)});

@@ -35,6 +35,7 @@ Command describe_run() {
   options.insert(options.end(),
                  {
                      worker_option(&request->worker),
+                     python_option(&request->python),
                      driver_option(&request->driver),
                      {"--out", "FILE",
                       "The JSON report; - for standard output. It may hold {host}, {gpu}, {uuid}, "

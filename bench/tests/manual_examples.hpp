@@ -79,7 +79,7 @@ inline fs::path real_report() {
 
 inline bool needs_gpu(const std::string& command) {
   return has_match("^warpgauge (run|ab|doctor|try)\\b", command) &&
-         !has_match("--device cpu|--help|--resume|my_benchmark", command);
+         !has_match("--device cpu|--help|--resume|my_benchmark|numpy_kernels", command);
 }
 
 class Example {
@@ -99,6 +99,8 @@ class Example {
     for (std::size_t index = 1; index < words_.size(); ++index) {
       provide(words_[index - 1], words_[index]);
     }
+    if (has_match(R"(\.py\b)", line) && !has_match("-python", line))
+      words_.insert(words_.end(), {"--python", python()});
     if (has("--resume")) leave_unfinished_run();
     if (!driver_.empty()) shorten();
   }
@@ -124,6 +126,11 @@ class Example {
     return words_.end() - found < 2 ? "" : found[1];
   }
 
+  // The system's has NumPy, and a GPU's machine needs PyTorch and Triton in the one on PATH.
+  [[nodiscard]] std::string python() const {
+    return driver_.empty() ? "/usr/bin/python3" : "python3";
+  }
+
   // A file that no rule here provides makes its command exit 2, which fails the test.
   void provide(const std::string& previous, std::string& word) {
     if (previous == "--filter") return;
@@ -145,6 +152,12 @@ class Example {
     } else if (word.ends_with("my_benchmark")) {
       link(word, build_dir() / "tests/plain-benchmark");
       sandbox_.set_variable("BENCHMARK_MIN_TIME", "0.001");
+    } else if (previous.starts_with("--") && previous.ends_with("python")) {
+      word = python();
+    } else if (word.ends_with("kernel.py")) {
+      link(word, source_dir() / "examples/python/triton_rows.py");
+    } else if (word == "rmsnorm.cu") {
+      link(word, source_dir() / "examples/rows/launcher.cu");
     } else if (word == "my.cu") {
       link(word, source_dir() / "examples/try/right/sum_dynamic_shared.cu");
     } else if (word.starts_with("results/") || word.starts_with("examples/")) {
@@ -196,7 +209,10 @@ class Example {
     const std::string& command = words_.front();
     if (has("--help")) return {0};
     const bool has_nvcc = command != "try" || sandbox_.run({"nvcc", "--version"}).exit_code == 0;
-    if (!has_nvcc) return {2};
+    if (!has_nvcc && words_.at(1).ends_with(".cu")) return {2};
+    // Without PyTorch such a file is refused before any GPU is looked for.
+    if (driver_.empty() && has_match(R"((kernel|pytorch|triton_rows)\.py)", join(words_, " ")))
+      return {2, 5};
     if (needs_gpu("warpgauge " + join(words_, " ")) && driver_.empty()) return {5};
     if (command == "try") return {words_.at(1).find("/wrong/") == std::string::npos ? 0 : 3};
     // Other tests share the device, which can make one side slower.

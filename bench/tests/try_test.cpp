@@ -96,6 +96,26 @@ TEST_F(Try, HostCodeThatCrashesOrCallsWhatIsNotTracedIsExplained) {
                 {"before the one at other.cu:3 failed with cudaErrorNotSupported"});
 }
 
+TEST_F(Try, ALauncherIsCalledAsItIsAndSuggested) {
+  sandbox.write("solve.cu", std::string("#define I ") + thread_line + R"(
+      __global__ void k(const float* a, float* b, int n) { I if (i < n) atomicAdd(b, a[i]); }
+      extern "C" void solve(const float* input, float* output, int N) {
+        float* total;
+        cudaMalloc(&total, 4);
+        cudaMemset(total, 0, 4);
+        k<<<(N + 63) / 64, 64>>>(input, total, N);
+        cudaDeviceSynchronize();
+        cudaMemcpy(output, total, 4, cudaMemcpyDeviceToDevice);
+      })");
+  expect_answer(emulated({"solve.cu", "--op", "sum", "--call", "solve", "--out", "report.json"}), 0,
+                {"sum/solve is right in f32 at 1003", "times as long as `cub`", "The host spends",
+                 "timed from the start of its first work"});
+  EXPECT_GT(parse_report("report", sandbox.read("report.json")).cases[0].rounds[0].host_us, 0);
+  expect_answer(emulated({"solve.cu", "--op", "sum", "--call", "slove"}), 2, {"It has solve."});
+  expect_answer(emulated({"solve.cu", "--call", "solve"}), 2, {"--call needs --op"});
+  expect_answer(without_gpu({"solve.cu"}), 5, {"add --call solve --op"});
+}
+
 TEST_F(Try, WithoutAGpuItDescribesEachKernel) {
   const std::string path = source_dir() / "examples/try/wrong/length_by_reference.cu";
   expect_answer(

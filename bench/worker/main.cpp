@@ -11,6 +11,7 @@
 #if WARPGAUGE_HAS_CUDA
 #include "worker/cuda/cuda_device.hpp"
 #include "worker/cuda/plain/module.hpp"
+#include "worker/loaders/hosted.hpp"
 #endif
 
 namespace warpgauge {
@@ -33,7 +34,9 @@ Inventory inventory_of(Backend backend,
     entry.software.google_benchmark = google_benchmark_version();
     entry.software.host_compiler = WARPGAUGE_HOST_COMPILER;
     entry.software.build_type = worker_build_type;
-    entry.software.commit = worker_commit;
+    const HostProgram& host = host_program();
+    entry.software.commit = host.kernels.empty() ? worker_commit : host.commit;
+    entry.software.python = host.versions;
   }
   return inventory;
 }

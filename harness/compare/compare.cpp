@@ -36,6 +36,35 @@ std::optional<std::string> weak_evidence_warning(std::span<const Observations> t
                      count_of(few, "case"), remedy);
 }
 
+// The host's time takes the place of the GPU's in a case where it alone is slower. In turns, a rise
+// that is undecided does too, so that it is measured again.
+void judge_host_times(PairedCases& paired, const CompareOptions& options) {
+  constexpr double share_of_alarms = 0.1;
+  std::vector<CaseComparison*> cases;
+  std::vector<Observations> times;
+  for (std::size_t at = 0; at < paired.cases.size(); ++at) {
+    if (!has_both_sides(paired.host_times[at])) continue;
+    cases.push_back(&paired.cases[at]);
+    times.push_back(paired.host_times[at]);
+  }
+  const std::vector<Change> changes =
+      judge_changes(times, share_of_alarms * options.false_alarm_rate);
+  for (std::size_t at = 0; at < cases.size(); ++at) {
+    CaseComparison& compared = *cases[at];
+    Change change = changes[at];
+    const bool has_risen = median(times[at].new_us) >= (1 + times[at].threshold) * change.base_us;
+    if (!has_risen || compared.verdict == Verdict::slower ||
+        (change.verdict != Verdict::slower && !options.alternated))
+      continue;
+    change.uneven = false;
+    apply_change(compared, change);
+    compared.new_us = median(times[at].new_us);
+    compared.threshold = times[at].threshold;
+    compared.reason = compared.cause = "on the host, to queue one call";
+    compared.of_host = true;
+  }
+}
+
 }  // namespace
 
 Comparison describe_context(const Side& base, const Side& next, const CompareOptions& options) {
@@ -87,6 +116,7 @@ Comparison compare_cases(const Side& base, const Side& next, const CompareOption
   for (std::size_t index = 0; index < timed.size(); ++index)
     apply_change(*timed[index], changes[index]);
   judge_short_cases(timed, paired.times, group_rate);
+  judge_host_times(paired, options);
 
   if (const auto warning = weak_evidence_warning(paired.times))
     comparison.warnings.push_back(*warning);

@@ -48,6 +48,7 @@ struct CaseComparison {
   bool lacks_evidence = false;  // both sides name it, and it is not unsupported on both
   bool unreal = false;          // it ran, but a time cannot be real
   bool work_changed = false;    // it moves another number of bytes, as its reason says
+  bool of_host = false;         // the times and the change are the host's, to queue a launch
   bool bits_changed = false;    // a deterministic kernel gave other bits for the same input
   std::string lost_stability;   // "its bits now depend on alignment"
 };

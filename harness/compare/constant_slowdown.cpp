@@ -66,7 +66,8 @@ void judge_short_cases(std::span<CaseComparison* const> cases, std::span<const O
 ConstantSlowdown constant_slowdown(const std::vector<CaseComparison>& cases) {
   std::vector<const CaseComparison*> timed;
   for (const CaseComparison& each : cases) {
-    if (each.change && driver_cost_named(each.name) == nullptr) timed.push_back(&each);
+    if (each.change && !each.of_host && driver_cost_named(each.name) == nullptr)
+      timed.push_back(&each);
   }
   if (timed.empty()) return {};
   std::ranges::sort(timed, {}, &CaseComparison::base_us);
@@ -86,7 +87,7 @@ ConstantSlowdown constant_slowdown(const std::vector<CaseComparison>& cases) {
   for (std::size_t at = 0; at < cases.size(); ++at) {
     const CaseComparison& each = cases[at];
     if (each.verdict != Verdict::slower || !each.muted.empty() || each.change->uneven ||
-        driver_cost_named(each.name) != nullptr)
+        each.of_host || driver_cost_named(each.name) != nullptr)
       continue;
     const double least_us =
         std::min(added_us(&each), (each.change->interval.low - 1) * *each.base_us);

@@ -226,6 +226,15 @@ std::vector<EnvironmentDifference> environment_differences(const Side& base, con
     differences.push_back(
         {what, listed(known_values(base, property)), listed(known_values(next, property)), topic});
   }
+  for (const char* name : {"Python", "PyTorch", "Triton", "CuPy", "NumPy"}) {
+    const Property version = [name](const Report& report) -> std::string {
+      const std::map<std::string, std::string>& versions = report.software.python;
+      return versions.contains(name) ? versions.at(name) : "";
+    };
+    if (differs(base, next, version))
+      differences.push_back(
+          {name, listed(known_values(base, version)), listed(known_values(next, version))});
+  }
   add_option_differences(base, next, differences);
   add_condition_differences(base, next, differences);
   return differences;

@@ -121,7 +121,8 @@ void add_kernel(Comparison& comparison, const std::string& kernel, const Indices
 std::vector<BestBlockChange> best_block_changes(const Cases& cases) {
   std::map<std::string, std::vector<const CaseComparison*>> problems;
   for (const CaseComparison& compared : cases) {
-    if (!compared.id || !compared.change || compared.id->block == automatic) continue;
+    if (!compared.id || !compared.change || compared.of_host || compared.id->block == automatic)
+      continue;
     std::string problem = compared.name;
     const std::size_t start = problem.rfind("/block=");
     problem.erase(start, problem.find('/', start + 1) - start);

@@ -154,6 +154,20 @@ Observations times_of(const Pair& pair, const CaseComparison& compared, bool alt
   return times;
 }
 
+// A host is far noisier than a GPU, and its time only matters by the microsecond.
+Observations host_times_of(const Pair& pair, const CaseComparison& compared, bool alternated) {
+  constexpr double least_rise_us = 5;
+  if (!has_both_times(compared) || pair.base->host_us.empty()) return {};
+  const DriverCost& queueing = *driver_cost_named("driver/launch-queue");
+  Observations times{pair.base->host_us, pair.next->host_us,
+                     std::max({compared.threshold, queueing.threshold,
+                               least_rise_us / median(pair.base->host_us)})};
+  if (!alternated)
+    times.allowance =
+        host_allowance(queueing, pair.base->report->device.uuid == pair.next->report->device.uuid);
+  return times;
+}
+
 std::vector<Pair> pairs_of(const PooledSide& base, const PooledSide& next) {
   std::vector<Pair> pairs;
   for (const PooledCase& pooled : base.cases()) {
@@ -178,6 +192,7 @@ PairedCases pair_cases(const Side& base, const Side& next, const Policy& policy,
     const CaseComparison& compared = paired.cases.emplace_back(start_case(pair, policy));
     if (pair.next != nullptr && pair.next->result->status == Status::not_run)
       ++paired.not_run_cases;
+    paired.host_times.push_back(host_times_of(pair, compared, alternated));
     paired.times.push_back(
         times_of(pair, compared, alternated,
                  std::max(pooled_base.rounding_us(), pooled_next.rounding_us())));

@@ -13,8 +13,9 @@ namespace warpgauge {
 struct PairedCases {
   // In the base's order, then the new ones. Those with a time on both sides await their verdict.
   std::vector<CaseComparison> cases;
-  std::vector<Observations> times;     // one for each case; a side without a time is empty
-  std::vector<std::string> all_names;  // before the filter
+  std::vector<Observations> times;       // one for each case; a side without a time is empty
+  std::vector<Observations> host_times;  // likewise, to queue a launch
+  std::vector<std::string> all_names;    // before the filter
   std::uint64_t not_run_cases = 0;
 };
 

@@ -78,6 +78,7 @@ PooledSide::PooledSide(const Side& side) {
       const std::vector<double> times_us = observations_us(result, report->device, run);
       if (times_us.empty()) unreal.insert(entry->second);
       pooled.process_us.insert(pooled.process_us.end(), times_us.begin(), times_us.end());
+      std::ranges::copy(host_times_us(result), std::back_inserter(pooled.host_us));
     }
   }
   for (std::size_t position = 0; position < cases_.size(); ++position) {

@@ -33,6 +33,7 @@ struct PooledCase {
   const CaseResult* result = nullptr;
   const Report* report = nullptr;  // that holds `result`
   std::vector<double> process_us;  // each process's median; empty if a time cannot be real
+  std::vector<double> host_us{};   // each process's time to queue a launch, where that is known
   bool same_bits = true;           // every report that ran it has the same result hash
 };
 

@@ -26,7 +26,7 @@ constexpr double least_healthy_percent_of_peak = 70;
 void check_results(GpuHealth& health, const Gpu& gpu, const Side& own) {
   std::vector<std::string> failed;
   std::vector<std::string> unreal;
-  for (const auto& [result, report, process_us, same_bits] : gpu.pooled.cases()) {
+  for (const auto& [result, report, process_us, host_us, same_bits] : gpu.pooled.cases()) {
     if (is_failure(result->status))
       failed.push_back(fmt::format("{} ({})", result->name, name_of(result->status)));
     if (result->status == Status::ok && process_us.empty()) unreal.push_back(result->name);

@@ -122,7 +122,7 @@ Peers::Peers(std::span<const Gpu> gpus)
   std::unordered_map<std::string_view, std::vector<double>> times_us;
   std::unordered_map<std::string_view, std::vector<Baseline>> of_build;
   for (const Gpu& gpu : gpus) {
-    for (const auto& [result, report, process_us, same_bits] : gpu.pooled.cases()) {
+    for (const auto& [result, report, process_us, host_us, same_bits] : gpu.pooled.cases()) {
       if (report->timer != timer_ || process_us.empty()) continue;
       times_us[result->name].push_back(median(process_us));
       if (report->software.worker_hash == build_)

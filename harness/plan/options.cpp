@@ -251,6 +251,7 @@ RunOptions parse_run_options(const GivenOptions& given, const std::string& prese
   const auto has_extras = [&](Text name) {
     return chosen.name == "full" || std::ranges::count(options.given, name) > 0;
   };
+  options.sweep.types_are_given = std::ranges::count(options.given, "types") > 0;
   options.sweep.extra_ops = has_extras("ops");
   options.sweep.extra_variants = has_extras("variants");
   options.sweep.driver_costs = chosen.name == "driver";

@@ -36,6 +36,7 @@ struct RunOptions {
   bool edge_cases = false;
   bool sanitize = false;
   bool bits = false;
+  bool bits_of_built_ins = true;
   bool jit = false;
   bool anonymize = false;
   OptionTexts texts;               // what all of these were read from, for the report

@@ -195,6 +195,31 @@ std::string why_left_out(const Sweep& sweep, const CatalogEntry& entry,
 
 }  // namespace
 
+Sweep around_own_kernels(Sweep sweep, const std::vector<CatalogEntry>& entries, Backend backend) {
+  std::vector<CatalogEntry> own = entries;
+  std::erase_if(
+      own, [&](const CatalogEntry& entry) { return entry.built_in || entry.backend != backend; });
+  if (own.empty()) {
+    throw InputError(backend == Backend::cpu
+                         ? "the file's kernels are all for a GPU. Leave --device cpu out."
+                         : "the file's kernels are all for the CPU. Add --device cpu.");
+  }
+  const bool chooses_ops = sweep.ops.empty() && !sweep.extra_ops;
+  const std::vector<Type> usual = sweep.types;
+  for (const CatalogEntry& entry : own) {
+    const std::string& operation = entry.variant.operation;
+    if (chooses_ops && !contains(sweep.ops, operation) && (!sweep.only_rows || takes_shapes(entry)))
+      sweep.ops.push_back(operation);
+    if (!sweep.types_are_given && contains(sweep.ops, operation) &&
+        std::ranges::find_first_of(entry.types, usual) == entry.types.end() &&
+        !contains(sweep.types, entry.types[0]))
+      sweep.types.push_back(entry.types[0]);
+  }
+  if (chooses_ops && sweep.ops.empty())
+    throw InputError("none of the file's kernels works on rows. Give --sizes in place of shapes.");
+  return sweep;
+}
+
 Selection select_cases(Sweep sweep, const std::vector<CatalogEntry>& entries, Backend backend) {
   respell(sweep.ops, "--ops", entries, &Variant::operation, sweep.allow_unknown_names);
   respell(sweep.variants, "--variants", entries, &Variant::name, sweep.allow_unknown_names);

@@ -32,6 +32,7 @@ struct CatalogEntry {
   Extra extra = Extra::none;
   bool built_in = true;
   std::uint64_t place = 0;  // among its operation's variants, in a table
+  bool lists_types = true;
 };
 
 constexpr auto names(BlockChoice /*tag*/) {
@@ -58,7 +59,13 @@ struct Sweep {
   bool only_rows =
       false;  // an empty `ops` stands for those, less the built-in ones with widths of their own
   std::vector<MatrixShape> usual_shapes;  // for those that have none, if nothing else was given
+  bool types_are_given = false;
 };
+
+// The sweep as it applies to a file of kernels. Unless they were given, its operations are the
+// file's, and each kernel has at least one of its types. Throws InputError if no kernel of the file
+// can run on that kind of device.
+Sweep around_own_kernels(Sweep sweep, const std::vector<CatalogEntry>& entries, Backend backend);
 
 struct Selection {
   std::vector<CaseId> cases;

@@ -12,6 +12,9 @@ namespace warpgauge {
 // Names the file that holds the Bindings.
 inline constexpr const char* bindings_variable = "WARPGAUGE_BINDINGS";
 
+// What a library of launchers exports: a function that returns its `registered_kernels()`.
+inline constexpr const char* launchers_symbol = "warpgauge_launchers";
+
 enum class Passed : std::uint8_t {
   input,
   input_copy,       // which the kernel may overwrite
@@ -62,6 +65,7 @@ struct Binding {
 struct Bindings {
   std::string module;  // a file of compiled code
   std::vector<Binding> kernels;
+  std::string launchers{};  // a shared library that registers some, or empty
 };
 
 std::string bindings_to_text(const Bindings& bindings);

@@ -13,8 +13,8 @@ namespace warpgauge {
 WARPGAUGE_FIELDS(Variant, operation, name, block, sweeps_grid, sweeps_items, deterministic,
                  baseline)
 WARPGAUGE_FIELDS(AxisValues, name, values)
-WARPGAUGE_FIELDS(CatalogEntry, backend, variant, types, axes, extra, built_in, place)
-WARPGAUGE_FIELDS(Catalog, protocol, backends, offers, extra_offers)
+WARPGAUGE_FIELDS(CatalogEntry, backend, variant, types, axes, extra, built_in, place, lists_types)
+WARPGAUGE_FIELDS(Catalog, protocol, backends, offers, extra_offers, sources, versions)
 WARPGAUGE_FIELDS(InventoryEntry, device, software, problem, timer_problem)
 WARPGAUGE_FIELDS(DriverLibrary, path, version, cuda, kernel_module)
 WARPGAUGE_FIELDS(Inventory, entries, problem, driver)
@@ -25,11 +25,11 @@ WARPGAUGE_FIELDS(Reference, exact, random, changed)
 template <typename Visit>
 void fields(Visit& visit, Request& value) {
   WARPGAUGE_VISIT_EACH(action, backend, device, capability, seed, round, sample_ms, cases,
-                       references, timer, driver, bits)
+                       references, timer, driver, bits, bits_of_built_ins)
   visit("ordeal", value.edge_case);
 }
-WARPGAUGE_FIELDS(Message, catalog, inventory, conditions, begin, computing, references, result,
-                 error)
+WARPGAUGE_FIELDS(Message, catalog, inventory, conditions, begin, computing, compiling, references,
+                 result, error)
 
 Timer choose_timer(std::optional<Timer> asked, const std::vector<InventoryEntry>& devices) {
   if (std::ranges::none_of(devices, [](auto& each) { return each.device.kind == Backend::cuda; }))

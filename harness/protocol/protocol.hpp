@@ -68,6 +68,7 @@ struct Request {
   EdgeCase edge_case = EdgeCase::none;
   std::string driver;  // if set, the path of the library that must be the loaded one
   bool bits = false;
+  bool bits_of_built_ins = true;
 };
 
 struct Catalog {
@@ -75,6 +76,9 @@ struct Catalog {
   std::vector<Backend> backends;
   std::vector<CatalogEntry> offers;
   std::vector<CatalogEntry> extra_offers;  // those that run only on request
+  // What decides a Python worker's behaviour, in place of a program's file.
+  std::vector<std::string> sources;
+  std::map<std::string, std::string> versions;
 };
 
 // One field is set.
@@ -84,6 +88,7 @@ struct Message {
   std::optional<RoundConditions> conditions;
   std::optional<std::string> begin;  // the case to blame for whatever happens next
   std::optional<bool> computing;     // a CPU reference starts, or ends
+  std::optional<bool> compiling;     // the kernel starts to compile or tune itself, or has done so
   std::optional<References> references;
   std::optional<CaseResult> result;
   std::optional<std::string> error;  // the worker gives up, for this reason

@@ -29,6 +29,14 @@ std::vector<double> round_medians_us(const CaseResult& result, const TimerGrid& 
   });
 }
 
+std::vector<double> host_times_us(const CaseResult& result) {
+  std::vector<double> times_us;
+  for (const RoundSamples& round : result.rounds) {
+    if (can_be_real(round.host_us.value_or(0))) times_us.push_back(*round.host_us);
+  }
+  return times_us;
+}
+
 std::optional<double> attainable_gb_per_s(std::optional<double> peak, std::optional<double> copy) {
   constexpr double best_share_of_a_copy = 0.93;
   return peak > 0 ? std::optional(std::max(*peak, copy.value_or(0) / best_share_of_a_copy))
@@ -101,6 +109,7 @@ std::optional<CaseFigures> case_figures(const CaseResult& result, const DeviceDe
   if (!has_real_times(result, run.grid)) return std::nullopt;
   const std::vector<double> medians = round_medians_us(result, run.grid);
   CaseFigures figures{.median_us = median(medians), .interval_us = median_interval(medians)};
+  figures.host_us = typical(host_times_us(result));
   figures.throttled = std::ranges::any_of(result.rounds, &RoundSamples::throttled);
   figures.on_stream = std::ranges::any_of(result.rounds, &RoundSamples::on_stream);
   figures.beyond_peak = figures.median_us < least_possible_us(result, device, run).value_or(0);

@@ -33,6 +33,7 @@ struct CaseFigures {
   // The same over the summary's baseline, which may be another variant.
   std::optional<double> speedup;
   std::optional<Interval> speedup_interval;
+  std::optional<double> host_us;  // the median of the rounds'
   bool fits_in_l2 = false;
   bool throttled = false;
   bool on_stream = false;
@@ -60,6 +61,7 @@ inline constexpr auto figure_table = std::to_array<Figure>({
     {"percent_of_peak", "% of peak", &CaseFigures::percent_of_peak},
     {"percent_of_limit", "% of limit", &CaseFigures::percent_of_limit},
     {"speedup_over_cub", "vs CUB", &CaseFigures::speedup_over_cub, Unit::ratio, false},
+    {"host_us", "host", &CaseFigures::host_us, Unit::time},
     {"fits_in_l2", "fits in L2", &CaseFigures::fits_in_l2},
     {"throttled", "throttled", &CaseFigures::throttled, Unit::none, false},
     {"on_stream", "traced on the stream", &CaseFigures::on_stream, Unit::none, false},
@@ -71,6 +73,9 @@ bool can_be_real(double time_us);
 
 // Each round's median, placed between the steps of the timer. A case's one time is their median.
 std::vector<double> round_medians_us(const CaseResult& result, const TimerGrid& grid);
+
+// The host's time to queue one launch, in each round that has a real one.
+std::vector<double> host_times_us(const CaseResult& result);
 
 // A card can run above the clock that its peak is stated for, which its copies then show.
 std::optional<double> attainable_gb_per_s(std::optional<double> peak, std::optional<double> copy);

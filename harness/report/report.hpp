@@ -71,6 +71,8 @@ struct Software {
   std::string cupti;           // the version of its API, under the kernel timer
   std::string kernel_module;   // its version, which the library's need not be
   bool moves_scratch = false;  // the samples move between copies of every buffer, the scratch too
+  // The versions of Python and its libraries, by their own names, for a worker that is Python.
+  std::map<std::string, std::string> python{};
 };
 
 // The state of the device in one round, and the costs that every case of that round shares.
@@ -154,8 +156,9 @@ struct RoundSamples {
   std::uint64_t round = 0;
   std::vector<double> samples_us;  // never empty
   bool throttled = false;
-  bool gated = true;       // false when host delay may be in the samples
-  bool on_stream = false;  // the kernel timer could not capture the work as a graph
+  bool gated = true;                // false when host delay may be in the samples
+  bool on_stream = false;           // the kernel timer could not capture the work as a graph
+  std::optional<double> host_us{};  // to queue one launch on a GPU, with tracing off
 };
 
 struct CaseResult {

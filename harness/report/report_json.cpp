@@ -76,6 +76,7 @@ std::string report_to_json(const Report& report) {
   head.update(encode(context));
   head.erase("cases");
   head.erase("program");
+  if (report.software.python.empty()) head["software"].erase("python");
   head["timer_step_us"] = figure_json(run.grid.step_us);
   head["launch_cost_us"] = figure_json(run.launch_cost_us);
   head["empty_kernel_us"] = figure_json(run.empty_kernel_us);

@@ -26,6 +26,7 @@ std::string out_template(const RunRequest& request, bool several_devices) {
 
 std::string worker_options(const RunRequest& request) {
   return (request.worker.empty() ? "" : " --worker " + shell_word(request.worker)) +
+         (request.python ? " --python " + shell_word(*request.python) : "") +
          (request.driver ? " --driver " + shell_word(*request.driver) : "");
 }
 
@@ -80,7 +81,8 @@ ExitCode start_run(const RunRequest& request) {
   catch_interrupts();
   const RunOptions options = parse_run_options(request.options);
   expand_out_template(out_template(request, false), {});  // a misspelt placeholder shows now
-  const Worker worker(request.worker, {options.jit, driver_folder(request.driver)});
+  const Worker worker(request.worker,
+                      {options.jit, driver_folder(request.driver), {}, request.python});
   const Selection cases = worker.plan(options);
   const std::vector<Target> targets = worker.targets(options);
   const std::string pattern = out_template(request, targets.size() > 1);
@@ -125,7 +127,8 @@ ExitCode resume_run(const RunRequest& request) {
   given.try_emplace("device", started.device.kind == Backend::cpu ? "cpu" : "all");
   given.insert(started.options.begin(), started.options.end());
   const RunOptions options = parse_run_options({given});
-  const Worker worker(request.worker, {options.jit, driver_folder(request.driver)});
+  const Worker worker(request.worker,
+                      {options.jit, driver_folder(request.driver), {}, request.python});
   std::vector<std::string> conflicts;
   for (const Target& target : worker.targets(options)) {
     const Testbed testbed{worker, target, options, started.timer};

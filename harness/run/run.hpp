@@ -11,6 +11,7 @@ namespace warpgauge {
 struct RunRequest {
   GivenOptions options;
   std::string worker;
+  std::optional<std::string> python;
   std::optional<std::string> driver;  // a folder
   std::optional<std::string> out;     // may hold placeholders
   Present present;

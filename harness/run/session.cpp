@@ -22,11 +22,23 @@ using namespace std::chrono_literals;
 
 constexpr int most_failed_starts = 3;
 constexpr double start_patience_s = 60;
+constexpr double timeouts_to_compile = 5;
 
 bool lacks_round(const CaseResult& result, std::uint64_t round) {
   if (result.status == Status::not_run) return true;
   return result.status == Status::ok &&
          std::ranges::find(result.rounds, round, &RoundSamples::round) == result.rounds.end();
+}
+
+std::string launches_text(const CaseResult& result) {
+  return join(mapped(result.passes,
+                     [](const PassDescription& pass) {
+                       return fmt::format("<<<{}, {}>>> with {} registers",
+                                          pass.grid.x * pass.grid.y * pass.grid.z,
+                                          pass.block.x * pass.block.y * pass.block.z,
+                                          pass.registers);
+                     }),
+              " + ");
 }
 
 void merge(CaseResult& kept, const CaseResult& next) {
@@ -38,6 +50,12 @@ void merge(CaseResult& kept, const CaseResult& next) {
     return;
   }
   kept.rounds.insert(kept.rounds.end(), next.rounds.begin(), next.rounds.end());
+  if (launches_text(kept) != launches_text(next) && kept.note.empty()) {
+    kept.note = fmt::format(
+        "{} is launched differently from round to round, as when a tuner picks anew: {}, and then "
+        "{}.",
+        kept.name, launches_text(kept), launches_text(next));
+  }
   if (!kept.accuracy || !next.accuracy) return;
   if (next.accuracy->error * kept.accuracy->bound > kept.accuracy->error * next.accuracy->bound)
     std::tie(kept.accuracy->error, kept.accuracy->bound) =
@@ -112,7 +130,8 @@ class Session::WorkerRun {
                     .references = session_.references_,
                     .timer = session_.report_.timer,
                     .edge_case = session_.edge_case_,
-                    .bits = session_.options_.bits};
+                    .bits = session_.options_.bits,
+                    .bits_of_built_ins = session_.options_.bits_of_built_ins};
     for (const std::size_t index : queue_)
       request.cases.push_back(session_.report_.cases[index].name);
     return request;
@@ -138,6 +157,10 @@ class Session::WorkerRun {
       // A microsecond an element is far more than the CPU reference takes on one core.
       const auto size = static_cast<double>(current().id.value_or(CaseId{}).size);
       allow(*message.computing ? start_patience_s + timeout_s + size * 1e-6 : timeout_s);
+    } else if (message.compiling) {
+      if (!in_case_) return false;
+      allow(*message.compiling ? timeouts_to_compile * timeout_s : timeout_s);
+      is_compiling_ = *message.compiling;
     } else if (message.references) {
       for (const auto& [key, reference] : *message.references)
         session_.references_[key] = reference;
@@ -164,7 +187,7 @@ class Session::WorkerRun {
   void finish_case(const Message& message) {
     session_.record(message);
     queue_.pop_front();
-    in_case_ = false;
+    in_case_ = is_compiling_ = false;
     allow(start_patience_s);
     session_.observer_.on_record(message);
   }
@@ -180,8 +203,9 @@ class Session::WorkerRun {
                       event.detail, message_descriptor));
     } else if (in_case_) {
       blame(Status::timeout,
-            fmt::format("No result in {:g} s. If the kernel is only slow, raise --timeout.",
-                        allowed_s_));
+            fmt::format("No result in {:g} s{}. If the kernel is only slow, raise --timeout.",
+                        allowed_s_,
+                        is_compiling_ ? ", from the calls that compile and tune it" : ""));
     } else {
       hung_ = true;
       problem_ = fmt::format("The worker did not answer in {:g} s.", allowed_s_);
@@ -204,6 +228,7 @@ class Session::WorkerRun {
   Clock::time_point deadline_;
   double allowed_s_ = 0;
   bool in_case_ = false;
+  bool is_compiling_ = false;
   bool hung_ = false;
   std::string problem_;
 };

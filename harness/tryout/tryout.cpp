@@ -12,7 +12,9 @@
 #include "run/interrupt.hpp"
 #include "run/session.hpp"
 #include "tryout/experiments/examine.hpp"
+#include "tryout/functions.hpp"
 #include "tryout/program/program.hpp"
+#include "tryout/view.hpp"
 
 namespace warpgauge {
 namespace {
@@ -37,6 +39,13 @@ RunOptions options_of(GivenOptions given) {
 }
 
 std::string operation_of(const TryRequest& request, const RunOptions& options) {
+  if (request.operation &&
+      std::ranges::count(plain_operations, lowercase(*request.operation)) == 0) {
+    throw InputError(
+        fmt::format("--op: a plain kernel can be {}. For '{}', name the host function that "
+                    "launches it with --call.",
+                    join(plain_operations, ", "), printable(*request.operation)));
+  }
   if (request.operation)
     return plain_operations[parse_choice(*request.operation, "--op", plain_operations)];
   if (options.sweep.ops.size() != 1) return "";
@@ -47,13 +56,21 @@ bool is_called(const FoundKernel& kernel, const std::string& name) {
   return kernel.name == name || kernel.base_name == name;
 }
 
+std::string call_hint(const UserFile& file) {
+  const SourceFile& source = file.source();
+  if (source.has_main || source.launchers.size() != 1) return "";
+  return fmt::format("To check it as {0} launches it, add --call {0} --op OPERATION.",
+                     source.launchers[0]);
+}
+
 // In a file with several kernels, --op is not about those whose names suggest something else.
 std::vector<KernelAnswer> guess_all(const UserFile& file, const TryRequest& request,
                                     const std::string& operation) {
   const std::vector<FoundKernel>& kernels = file.kernels();
   if (kernels.empty())
-    throw InputError(file.warnings().empty() ? file.name() + " has no __global__ function to try."
-                                             : file.warnings()[0]);
+    throw InputError(file.warnings().empty()
+                         ? file.name() + " has no __global__ function to try. " + call_hint(file)
+                         : file.warnings()[0]);
   const auto is_chosen = [&](const FoundKernel& each) {
     return request.kernel && is_called(each, *request.kernel);
   };
@@ -91,17 +108,21 @@ void keep_chosen(const TryRequest& request, const std::map<std::string, std::uin
   });
 }
 
+// One that is not taken yet, and then is.
+std::string variant_name(const std::string& function, std::set<std::string>& taken) {
+  std::string name = join(
+      mapped(matches("[A-Za-z0-9_]+", function), [](const Match& word) { return word[0]; }), "-");
+  while (name.empty() || name == "all" || !taken.insert(name).second) name += '_';
+  return name;
+}
+
 Bindings bindings_of(const UserFile& file, Answer& answer, const Worker& stock) {
   Bindings bindings{file.module()};
-  std::set<std::string> names{"all"};
+  std::set<std::string> names;
   for (const CatalogEntry& entry : stock.variants()) names.insert(entry.variant.name);
   for (KernelAnswer& each : answer.kernels) {
     if (!each.guess.binding) continue;
-    std::string name = join(mapped(matches("[A-Za-z0-9_]+", each.kernel.name),
-                                   [](const Match& word) { return word[0]; }),
-                            "-");
-    while (name.empty() || !names.insert(name).second) name += '_';
-    each.guess.binding->variant = name;
+    each.guess.binding->variant = variant_name(each.kernel.name, names);
     bindings.kernels.push_back(*each.guess.binding);
   }
   return bindings;
@@ -208,10 +229,46 @@ DeviceLimits limits_near(Capability capability) {
   return limits;
 }
 
-}  // namespace
+Tried tried_functions(const Worker& worker, const TryRequest& request,
+                      const std::optional<std::string>& kernel) {
+  TriedFunctions tried = try_functions(worker, request.options, kernel);
+  return {answer_text(tried), tried.exit_code(), std::move(tried.report)};
+}
 
-Answer try_file(const TryRequest& request) {
-  catch_interrupts();
+Tried try_python(TryRequest request) {
+  if (request.call || request.capability || !request.worker.empty())
+    throw InputError("--call, --cc and --worker are for CUDA files.");
+  if (request.operation) request.options.flags["ops"] = *request.operation;
+  return tried_functions(Worker(request.file, {.python = request.python}), request, request.kernel);
+}
+
+Tried try_launcher(const TryRequest& request) {
+  const Worker stock(request.worker);
+  std::set<std::string> names;
+  std::set<std::string> operations;
+  for (const CatalogEntry& entry : stock.variants()) {
+    names.insert(entry.variant.name);
+    operations.insert(entry.variant.operation);
+  }
+  const std::vector<std::string> known(operations.begin(), operations.end());
+  if (!request.operation)
+    throw InputError("--call needs --op, to say what the function computes: " + join(known, ", ") +
+                     '.');
+  const Variant variant{known[parse_choice(*request.operation, "--op", known)],
+                        variant_name(*request.call, names)};
+  const RunOptions options = options_of(request.options);
+  const UserFile file(
+      request.file,
+      parse_capability(stock.targets(options).front().entry.device.compute_capability, "the GPU"));
+  write_file(file.path_of("bindings.json"),
+             bindings_to_text({.launchers = file.launcher_library(*request.call, variant)}));
+  const Worker worker(stock.path(),
+                      {.force_jit = options.jit,
+                       .variables = {{bindings_variable, file.path_of("bindings.json")}}});
+  return tried_functions(worker, request, variant.name);
+}
+
+Answer try_plain_kernels(const TryRequest& request) {
   const RunOptions options = options_of(request.options);
   const std::string operation = operation_of(request, options);
   std::optional<Capability> asked;
@@ -231,10 +288,12 @@ Answer try_file(const TryRequest& request) {
   const std::vector<std::uint64_t>& blocks = options.sweep.blocks;
   const TemplateChoice choice{options.sweep.types,
                               blocks.size() == 1 && blocks[0] != automatic ? blocks[0] : 256};
-  const UserFile file(request.file, capability, choice);
+  UserFile file(request.file, capability);
+  file.find_kernels(choice);
   if (!file.compiler_warnings().empty()) inform(file.compiler_warnings() + '\n');
   answer.file = file.name();
   answer.warnings = file.warnings();
+  if (const std::string hint = call_hint(file); !hint.empty()) answer.warnings.push_back(hint);
   answer.limits = limits_near(capability.value_or(file.built_for()));
   answer.kernels = guess_all(file, request, operation);
   if (!target) {
@@ -250,13 +309,24 @@ Answer try_file(const TryRequest& request) {
   std::map<std::string, std::uint64_t> launches;
   if (file.source().has_main) {
     std::optional<UserFile> other;
-    if (asked && asked != capability) other.emplace(request.file, asked, choice);
+    if (asked && asked != capability) other.emplace(request.file, asked).find_kernels(choice);
     inform("Running the program.");
     launches = run_as_written(other ? *other : file, *target, options.timeout_s, answer);
   }
   keep_chosen(request, launches, answer);
   try_kernels(file, stock, *target, options, answer);
   return answer;
+}
+
+}  // namespace
+
+Tried try_file(const TryRequest& request) {
+  catch_interrupts();
+  if (is_python_file(request.file)) return try_python(request);
+  if (request.python) throw InputError("--python is for a .py file.");
+  if (request.call) return try_launcher(request);
+  Answer answer = try_plain_kernels(request);
+  return {answer_text(answer), answer.exit_code(), std::move(answer.report)};
 }
 
 }  // namespace warpgauge

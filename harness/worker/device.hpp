@@ -112,6 +112,8 @@ class Device {
 
   // Runs the work alone, and waits for it on every stream.
   virtual void run(const Work& work) = 0;
+  // The same without the cost that a timer adds to the host's calls.
+  virtual void run_untraced(const Work& work) { run(work); }
   virtual Timings time(const Work& launch, const Schedule& schedule) = 0;
 
   // Works until the clocks settle.

@@ -13,6 +13,10 @@
 namespace warpgauge {
 namespace {
 
+constexpr const char* unrecorded_note =
+    "The launcher is timed from the start of its first work on the GPU to the end of its last. "
+    "Gaps in between count, such as those of allocating or synchronising.";
+
 std::uint64_t bytes_of(const Operation& operation, Type type, const Problem& problem) {
   if (operation.buffers.empty()) return bytes_moved(operation, type, problem.size);
   if (operation.bytes != nullptr) return operation.bytes(problem, type);
@@ -54,6 +58,7 @@ Measurement measure_case(Device& device, const Kernel& kernel, const CaseId& id,
     const LaunchCheck check = device.check_launches(plan.passes);
     result.passes = check.passes;
     result.note = plan.note;
+    if (!kernel.recordable && kernel.backend == Backend::cuda) result.note = unrecorded_note;
     result.reason = plan.refusal.empty() ? check.refusal : plan.refusal;
     if (!result.reason.empty()) {
       result.status = Status::unsupported;

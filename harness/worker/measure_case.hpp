@@ -21,6 +21,8 @@ struct MeasureSettings {
   // Told when the CPU starts and ends work on a reference, which is outside the kernel's time
   // limit.
   std::function<void(bool computing)> on_reference = [](bool /*computing*/) {};
+  // The same for a kernel that compiles or tunes itself, which has a longer limit.
+  std::function<void(bool compiling)> on_compile = [](bool /*compiling*/) {};
   // Runs the benchmark's loop. It is told how many samples would fill `sample_ms`.
   std::function<Timings(const std::string& name, std::uint64_t samples, const TakeSamples&)>
       sample = run_benchmark;

@@ -133,8 +133,10 @@ CatalogEntry entry_of(const Kernel& kernel) {
     throw InputError(fmt::format(
         "{}/{} promises `batch_invariant`, which only an operation with a `row` formula can check.",
         operation.name, kernel.variant.name));
-  CatalogEntry entry{
-      .backend = kernel.backend, .variant = kernel.variant, .built_in = kernel.built_in};
+  CatalogEntry entry{.backend = kernel.backend,
+                     .variant = kernel.variant,
+                     .built_in = kernel.built_in,
+                     .lists_types = kernel.lists_types};
   entry.place = kernel.built_in
                     ? std::ranges::find(lesson_order, kernel.variant.name) - lesson_order.begin()
                     : lesson_order.size();

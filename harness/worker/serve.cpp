@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "worker/driver/driver_library.hpp"
+#include "worker/loaders/hosted.hpp"
 #include "worker/measure_case.hpp"
 #include "worker/registry.hpp"
 
@@ -70,12 +71,15 @@ void measure_kernels(const Request& request, const Backends& backends) {
     const auto share_reference = [&] {
       if (references.contains(key)) send({.references = References{{key, references.at(key)}}});
     };
-    MeasureSettings settings{request.seed, request.round,     request.sample_ms,
-                             {},           request.edge_case, request.bits};
+    MeasureSettings settings{
+        request.seed,      request.round,
+        request.sample_ms, {},
+        request.edge_case, request.bits && (request.bits_of_built_ins || !kernel.built_in)};
     settings.on_reference = [&](bool computing) {
       if (!computing) share_reference();
       send({.computing = computing});
     };
+    settings.on_compile = [](bool compiling) { send({.compiling = compiling}); };
 
     send({.begin = name});
     const std::size_t accepted = accepted_count(references, key);
@@ -116,7 +120,8 @@ void measure_costs(const Request& request, const Backends& backends) {
 }
 
 Catalog catalog_of(const Backends& backends) {
-  Catalog catalog{.backends = backends.built};
+  const HostProgram& host = host_program();
+  Catalog catalog{.backends = backends.built, .sources = host.sources, .versions = host.versions};
   for (const CatalogEntry& entry : catalog_entries())
     (entry.extra == Extra::none ? catalog.offers : catalog.extra_offers).push_back(entry);
   return catalog;
@@ -127,6 +132,7 @@ void answer(const Request& request, const Backends& backends) {
     throw std::runtime_error(printable(request.driver) +
                              " is no longer the driver that is loaded.");
   register_plain_kernels(backends.open_module);
+  register_hosted_kernels();
   switch (request.action) {
     case Action::catalog:
       return send({.catalog = catalog_of(backends)});

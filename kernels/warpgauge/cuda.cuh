@@ -38,11 +38,15 @@ struct CudaLauncher {
   template <typename Result, typename... Parameters>
   [[gnu::always_inline]] CudaLauncher(const Variant& variant, Result (*function)(Parameters...)) {
     const auto checked = [function](Parameters... arguments) {
+      cudaError_t returned = cudaSuccess;
       if constexpr (std::is_same_v<Result, cudaError_t>) {
-        check_cuda(function(arguments...));
+        returned = function(arguments...);
       } else {
         function(arguments...);
       }
+      // In a library of its own the launcher has its own runtime, whose errors nobody else sees.
+      const cudaError_t left = cudaGetLastError();
+      check_cuda(returned != cudaSuccess ? returned : left);
     };
     note_build(registered_kernels().emplace_back(
         detail::Launcher<cudaStream_t, Parameters...>::bind(variant, Backend::cuda, checked)));

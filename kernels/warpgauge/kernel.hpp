@@ -182,6 +182,12 @@ struct Signature {
 
 }  // namespace detail
 
+// A result that a launch has left in memory of its own, and the output that it stands for.
+struct Returned {
+  void* output = nullptr;
+  void* data = nullptr;
+};
+
 // A variant for one element type on one kind of device.
 struct Kernel {
   Variant variant;
@@ -197,6 +203,12 @@ struct Kernel {
   std::string architectures{};  // CMake's for its file, such as "80-real+90"; empty if unknown
   bool built_in = false;
   std::optional<detail::Signature> signature{};  // a launcher's, which must fit its operation
+  // False if it may allocate or synchronise, and end the program when a graph's capture refuses.
+  bool recordable = true;
+  bool lists_types = true;  // false if it was registered for every type only because it named none
+  bool compiles = false;    // its first launches at a shape compile or tune it
+  // What the launches since the last reading have returned. They have all run, or been recorded.
+  std::function<std::vector<Returned>()> returned{};
 };
 
 inline std::vector<Kernel>& registered_kernels() {

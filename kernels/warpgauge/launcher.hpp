@@ -32,17 +32,20 @@ class Launcher {
     return {.variant = std::move(variant),
             .backend = backend,
             .type = (signature.inputs.empty() ? signature.outputs : signature.inputs)[0],
-            .plan = [backend](const Problem& problem) { return plan(problem, backend); },
+            .plan = plan,
             .enqueue =
                 [function](const Call& call) {
                   Taken taken{launcher_integers(call.problem)};
                   // Braces keep the order.
                   std::apply(function, std::tuple<Parameters...>{next<Parameters>(call, taken)...});
                 },
-            .signature = signature};
+            .signature = signature,
+            .recordable = takes_stream};
   }
 
  private:
+  static constexpr bool takes_stream = (std::is_same_v<Parameters, Stream> || ...);
+
   struct Taken {
     std::vector<std::uint64_t> all_integers;
     std::size_t integers = 0;
@@ -88,7 +91,7 @@ class Launcher {
     }
   }
 
-  static Plan plan(const Problem& problem, Backend backend) {
+  static Plan plan(const Problem& problem) {
     std::vector<std::uint64_t> limits;
     const auto add_limit = [&]<typename P>(std::type_identity<P>) {
       if constexpr (std::is_integral_v<P>) limits.push_back(std::numeric_limits<P>::max());
@@ -96,10 +99,7 @@ class Launcher {
     (add_limit(std::type_identity<Parameters>()), ...);
     if (!std::ranges::equal(launcher_integers(problem), limits, std::less_equal()))
       return Plan::refused("The size does not fit the launcher's integer parameters.");
-    if (backend == Backend::cpu || (std::is_same_v<Parameters, Stream> || ...)) return {};
-    return {.note =
-                "A launcher that takes no stream is timed from the start of its first work on the "
-                "GPU to the end of its last, gaps included."};
+    return {};
   }
 };
 

@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154  # `root` and `work` come from the script that sources this
+# shellcheck disable=SC2154  # `root`, `work` and `python` come from the script that sources this
 # What scripts/ci builds: warpgauge itself, and the project's worker at two commits.
 
 # Changes with anything that makes an earlier build of warpgauge unfit for this machine.
 build_key() {
   {
-    (cd "$root" && find CMakeLists.txt cmake kernels harness bench results -type f -print0 | sort -z |
+    (cd "$root" && find CMakeLists.txt cmake kernels harness bench results -type f ! -name '*.pyc' -print0 | sort -z |
       xargs -0 sha256sum)
     "${CXX:-c++}" --version
     "$(find_nvcc)" --version || true
@@ -62,9 +62,27 @@ program_of_target() {
   [[ $query != *"input: "*EXECUTABLE_LINKER* ]] || (cd "$1" && realpath -m -- "$file")
 }
 
+is_python() { [[ $WARPGAUGE_CI_WORKER == *.py ]]; }
+
+# python_for SOURCE SIDE: prints an interpreter that imports from that copy of the project first.
+# Otherwise both sides would import a package that the job has installed from the checkout.
+python_for() {
+  local source program=$work/$2-python/python
+  source=$(realpath -- "$1")
+  mkdir -p "${program%/*}"
+  printf '#!/usr/bin/env bash\nPYTHONPATH=%q exec %q "$@"\n' \
+    "$source:$source/src${PYTHONPATH:+:$PYTHONPATH}" "$python" >"$program"
+  chmod +x "$program"
+  echo "$program"
+}
+
 # build_worker SOURCE BUILD: prints the worker's path, or nothing when the project has none.
 build_worker() {
   local options=() listing prefix program=""
+  if is_python; then
+    [[ ! -f $1/$WARPGAUGE_CI_WORKER ]] || echo "$1/$WARPGAUGE_CI_WORKER"
+    return 0
+  fi
   [[ -f $1/CMakeLists.txt ]] || return 0
   read -rd '' -a options <<<"${WARPGAUGE_CI_CMAKE_OPTIONS:-}" || true
   prefix=$(dirname "$(dirname "$(realpath "$(command -v warpgauge)")")")

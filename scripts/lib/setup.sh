@@ -73,6 +73,7 @@ prepare_build() {
   want_header pcre2.h libpcre2-dev
   [[ $1 != tests ]] || want_header gtest/gtest.h libgtest-dev
   [[ $1 != tests ]] || want_header gmock/gmock.h libgmock-dev
+  [[ $1 != tests ]] || /usr/bin/python3 -c 'import numpy' 2>/dev/null || missing+=(python3-numpy)
   install_missing || say "CMake will look for these libraries itself, or download them."
 }
 

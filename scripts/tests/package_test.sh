@@ -63,8 +63,12 @@ test_the_releases_examples_and_the_manual_build_against_the_installed_package() 
   # shellcheck disable=SC2016  # Markdown's code fence
   sed -n '/^\/\/ max\.cpp/,/^```/p' "$SOURCE_DIR/docs/your-kernels.md" | sed '$d' >project/max.cpp
   echo 'target_sources(my-worker PRIVATE max.cpp)' >>project/CMakeLists.txt
+  cat >>project/max.cpp <<'END'
+void add_up(const float* x, float* total, int n) { for (*total = 0; n > 0;) *total += x[--n]; }
+const warpgauge::CpuLauncher launcher({.operation = "sum", .name = "launcher"}, &add_up);
+END
   build_example project "-DCMAKE_PREFIX_PATH=$prefix"
-  expect_ok "$prefix/bin/warpgauge" add/pairs axpy/plain max/loop sum/tuned
+  expect_ok "$prefix/bin/warpgauge" add/pairs axpy/plain max/loop sum/launcher sum/tuned
   expect_exit 0 "$prefix/bin/warpgauge" run --worker build/my-worker --device cpu --rounds 1 \
     --variants pairs,plain,loop --types all --sizes 1,2,3,1027 --out report.json
 

@@ -47,6 +47,7 @@ AbResult run_ab(const AbPlan& plan, CompareOptions options);
 struct Contender {
   std::string worker;                 // empty for the built-in one
   std::optional<std::string> driver;  // a folder, in place of the installed driver
+  std::optional<std::string> python;  // for a .py file
 };
 
 // The same with two workers, on the device that the options choose.

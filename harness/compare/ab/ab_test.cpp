@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "report/figures.hpp"
+#include "report/load.hpp"
 #include "testing/made_up_report.hpp"
 #include "testing/recorded_noise.hpp"
+#include "testing/sandbox.hpp"
 #include "testing/trial_rate.hpp"
 
 namespace warpgauge {
@@ -22,6 +25,7 @@ struct SimulatedAb {
   std::vector<AbTurn> turns;
 
   std::map<Arm, Report> reports;
+  std::function<double(const CaseId&, const AbTurn&)> host_us{};
 
   void measure(const AbTurn& turn, Random& random) {
     turns.push_back(turn);
@@ -33,6 +37,7 @@ struct SimulatedAb {
       const double factor = turn.arm == Arm::next && new_factor ? new_factor(*result.id, turn) : 1;
       result.rounds.push_back(
           {turn.round, {testing::held_out_recording()[index].process_us[process] * factor}});
+      if (host_us) result.rounds.back().host_us = host_us(*result.id, turn);
       if (factor == 0) result = testing::made_up_failure(result.name, Status::wrong_result, "");
     }
   }
@@ -94,6 +99,37 @@ TEST(AbRates, ThreePercentAtOneLargeSizeFails) {
     EXPECT_GE(rate(fmt::format("failed at 2^{}", exponent), testing::trial_count(100, 1000), trial),
               least);
   }
+}
+
+// A call costs what a Python launcher does, and varies as the recorded hosts' launches did.
+TEST(AbRates, TwentyMicrosecondsMoreOnANoisyHostFail) {
+  std::vector<double> noise;
+  for (const char* file : {"h200-580.178.04.json", "tuned-vs-cub.json", "rowsum.json"}) {
+    const Report report = load_report(testing::source_dir() / "results" / file);
+    for (const RoundConditions& round : report.conditions)
+      noise.push_back(*round.launch_cost_us / *run_figures(report).launch_cost_us);
+  }
+  const auto gate = [&](Random& random, double more_us) {
+    const std::uint64_t seed = random.next();
+    SimulatedAb simulated;
+    simulated.host_us = [&](const CaseId& id, const AbTurn& turn) {
+      const bool is_new = turn.arm == Arm::next;
+      return (25 + (is_new && id.op == "sum" && id.variant == "cub" ? more_us : 0)) *
+             noise[random_at(seed, 2 * turn.round + (is_new ? 1 : 0)) % noise.size()];
+    };
+    return simulated.run(random).comparison;
+  };
+  const int trials = testing::trial_count(100, 1000);
+  EXPECT_GE(rate("passed", trials,
+                 [&](Random& random) { return gate(random, 0).exit_code == ExitCode::fine; }),
+            0.99);
+  EXPECT_GE(rate("failed", trials,
+                 [&](Random& random) {
+                   const Comparison comparison = gate(random, 20);
+                   return comparison.exit_code == ExitCode::regression &&
+                          comparison.findings[0].reason == "on the host, to queue one call";
+                 }),
+            0.99);
 }
 
 class Ab : public ::testing::Test {

@@ -31,7 +31,8 @@ std::string label_of(const Contender& side, bool anonymous) {
     return anonymous ? without_folders(path) : path;
   };
   if (side.worker.empty()) return side.driver ? shown(*side.driver) : "the installed driver";
-  return side.driver ? shown(side.worker) + " on " + shown(*side.driver) : shown(side.worker);
+  return shown(side.worker) + (side.python ? " in " + shown(*side.python) : "") +
+         (side.driver ? " on " + shown(*side.driver) : "");
 }
 
 // A build, and what it has measured.
@@ -88,10 +89,13 @@ AbResult measure_builds(const Contender& base_side, const Contender& new_side,
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
   const auto is_late = [&] { return elapsed_seconds() > budget_seconds; };
-  const Worker ours(new_side.worker, {options.jit, driver_folder(new_side.driver, "--new-driver")});
+  const Worker ours(
+      new_side.worker,
+      {options.jit, driver_folder(new_side.driver, "--new-driver"), {}, new_side.python});
   const Selection cases = ours.plan(options);
-  const Worker theirs(base_side.worker,
-                      {options.jit, driver_folder(base_side.driver, "--base-driver")});
+  const Worker theirs(
+      base_side.worker,
+      {options.jit, driver_folder(base_side.driver, "--base-driver"), {}, base_side.python});
   if (ours.external().has_value() != theirs.external().has_value())
     throw InputError(
         "one side is a warpgauge worker and the other is not, so they have no case in common.");

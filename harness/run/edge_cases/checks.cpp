@@ -66,13 +66,13 @@ void suggest_sanitizer(const Worker& worker, const RunOptions& options, const Re
                                    ? report.device.uuid
                                    : options.texts.at("device");
     inform(printable(fmt::format("To look for the cause in {}:", result.name)));
-    inform(printable(fmt::format(
-        "  warpgauge run --sanitize --worker {} --device {} --ops {} --variants {} --types {} "
-        "--sizes {}{} "
-        "--blocks {} --grids {} --items {} --seed {} --rounds 1 --out /dev/null",
-        shell_word(worker.path().string()), device, id.op, id.variant, name_of(id.type), id.size,
-        id.axes.empty() ? "" : " --axes " + axes_text(id.axes), block_name(id.block),
-        block_name(id.grid), block_name(id.items), report.seed)));
+    inform(printable(
+        fmt::format("  warpgauge run --sanitize {} --device {} --ops {} --variants {} --types {} "
+                    "--sizes {}{} "
+                    "--blocks {} --grids {} --items {} --seed {} --rounds 1 --out /dev/null",
+                    worker.as_options(), device, id.op, id.variant, name_of(id.type), id.size,
+                    id.axes.empty() ? "" : " --axes " + axes_text(id.axes), block_name(id.block),
+                    block_name(id.grid), block_name(id.items), report.seed)));
   }
 }
 

@@ -47,10 +47,20 @@ Worker::Worker(const std::filesystem::path& path, WorkerSetup setup)
                 : path),
       driver_(std::move(setup.driver)),
       variables_(std::move(setup.variables)),
-      written_(time_written(path_)) {
+      written_{{path_, time_written(path_)}},
+      python_(std::move(setup.python)) {
   keep_input(path_);
   if (setup.force_jit) jit_cache_.emplace();
+  if (is_python_file(path_)) {
+    python_file_.emplace(path_, python_, all_variables());
+  } else if (python_) {
+    throw InputError("--python is for a worker that is a .py file.");
+  }
   read_catalog();
+  for (const std::string& source : catalog_.sources) {
+    keep_input(source);
+    written_.emplace(source, time_written(source));
+  }
   if (catalog_.protocol > protocol_version) {
     throw InputError(fmt::format(
         "{} speaks protocol {}, and this warpgauge only up to {}. Use a newer warpgauge.",
@@ -68,14 +78,18 @@ void Worker::read_catalog() {
     const std::vector<Message> answer = ask({.action = Action::catalog}, quiet);
     if (answer.empty() || !answer.front().catalog) {
       throw InputError(
-          fmt::format("{} is not a warpgauge worker, nor a Google Benchmark or NVBench program. "
-                      "Build one with warpgauge_add_worker().",
-                      printable(path_.string())));
+          python_file_
+              ? fmt::format("{} is not Python. Name an interpreter with --python.",
+                            printable(python_.value_or("python3")))
+              : fmt::format(
+                    "{} is not a warpgauge worker, nor a Google Benchmark or NVBench program. "
+                    "Build one with warpgauge_add_worker().",
+                    printable(path_.string())));
     }
     catalog_ = *answer.front().catalog;
     std::ranges::copy(catalog_.extra_offers, std::back_inserter(catalog_.offers));
   } catch (const InputError&) {
-    external_ = ExternalProgram::recognise(path_, invocation().variables);
+    if (!python_file_) external_ = ExternalProgram::recognise(path_, all_variables());
     if (external_) return;
     std::ignore = write_all(STDERR_FILENO, output.text());
     throw;
@@ -84,12 +98,19 @@ void Worker::read_catalog() {
 
 WorkerProcess Worker::start(Request request, std::vector<std::string> launcher) const {
   if (driver_) request.driver = driver_->library();
-  Invocation launched = invocation();
-  launched.launcher = std::move(launcher);
-  return {launched, request};
+  return {invocation(std::move(launcher)), request};
 }
 
-Invocation Worker::invocation() const {
+Invocation Worker::invocation(std::vector<std::string> launcher) const {
+  if (python_file_) return python_file_->invocation(std::move(launcher));
+  return {path_, {serve_argument}, all_variables(), std::move(launcher)};
+}
+
+std::string Worker::as_options() const {
+  return "--worker " + shell_word(path_) + (python_ ? " --python " + shell_word(*python_) : "");
+}
+
+Variables Worker::all_variables() const {
   Variables variables = variables_;
   if (driver_) variables.merge(driver_->variables());
   // A cache of the run's own: this driver compiles each kernel, and only once.
@@ -99,14 +120,15 @@ Invocation Worker::invocation() const {
                       {"CUDA_CACHE_DISABLE", "0"},
                       {"CUDA_CACHE_MAXSIZE", "2147483648"}});
   }
-  return {path_, {serve_argument}, variables};
+  return variables;
 }
 
 std::vector<Message> Worker::ask(const Request& request, const Invocation& invocation) const {
   // Waking a driver with many GPUs can take most of a minute.
-  const std::chrono::seconds patience(request.action == Action::catalog ? 20 : 120);
-  const Clock::time_point until = Clock::now() + patience;
+  const std::chrono::seconds patience(request.action == Action::catalog && !python_file_ ? 20
+                                                                                         : 120);
   WorkerProcess process(invocation, request);
+  const Clock::time_point until = Clock::now() + patience;
   std::vector<Message> messages;
   WorkerEvent event;
   while ((event = process.next(until)).kind == WorkerEvent::Kind::message && !event.message.error) {
@@ -122,19 +144,28 @@ std::vector<Message> Worker::ask(const Request& request, const Invocation& invoc
   if (event.kind == WorkerEvent::Kind::silent)
     problem = fmt::format("gave no answer in {} s", patience.count());
   problem = fmt::format("the worker {} {}", printable(path_.string()), problem);
+  if (python_file_ && event.message.error)
+    problem = printable(path_.string() + ": " + *event.message.error);
   if (request.action == Action::inventory) throw NoGpu("Asked for its devices, " + problem + ".");
   throw InputError(problem);
 }
 
 const std::string& Worker::hash() const {
-  if (hash_.empty()) hash_ = fingerprint(read_file(path_, UINT64_MAX));
-  return hash_;
+  if (!hash_.empty()) return hash_;
+  std::string content = read_file(python_file_ ? PythonFile::library() : path_, UINT64_MAX);
+  for (const std::string& source : catalog_.sources) content += read_file(source);
+  for (const auto& [name, version] : catalog_.versions) content += name + version;
+  return hash_ = fingerprint(content);
 }
 
 void Worker::require_unchanged() const {
-  if (time_written(path_) == written_) return;
-  throw InputError(fmt::format("The worker {} was rebuilt or removed during the run.",
-                               printable(path_.filename().string())));
+  for (const auto& [file, time] : written_) {
+    if (time_written(file) == time) continue;
+    throw InputError(fmt::format(
+        fmt::runtime(python_file_ ? "{} was changed or removed during the run."
+                                  : "The worker {} was rebuilt or removed during the run."),
+        printable(file.filename().string())));
+  }
 }
 
 void Worker::require_backend(Backend backend) const {
@@ -151,7 +182,8 @@ Selection Worker::select(const Sweep& sweep, Backend backend) const {
     return selection;
   }
   require_backend(backend);
-  return select_cases(sweep, catalog_.offers, backend);
+  return select_cases(python_file_ ? around_own_kernels(sweep, catalog_.offers, backend) : sweep,
+                      catalog_.offers, backend);
 }
 
 Selection Worker::plan(const RunOptions& options) const {
@@ -183,6 +215,7 @@ std::vector<Target> Worker::targets(const RunOptions& options) const {
     throw InputError("a driver's folder has no meaning with --device cpu.");
   require_backend(choice.backend);
   if (choice.is_mig) expose_slice("MIG-" + choice.uuid);
+  if (choice.is_mig && python_file_) python_file_->stop_forking();
   Inventory found{.problem = "The worker listed no devices."};
   for (const Message& message :
        ask({.action = Action::inventory, .backend = choice.backend}, invocation())) {

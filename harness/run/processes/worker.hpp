@@ -11,6 +11,7 @@
 #include "protocol/protocol.hpp"
 #include "run/processes/driver_folder.hpp"
 #include "run/processes/external_program.hpp"
+#include "run/processes/python_file.hpp"
 
 namespace warpgauge {
 
@@ -37,23 +38,27 @@ struct WorkerSetup {
   bool force_jit = false;  // the driver compiles the kernels' PTX
   std::optional<DriverFolder> driver;
   Variables variables;
+  std::optional<std::string> python{};  // for a .py file
 };
 
 class Worker {
  public:
   // An empty path is the warpgauge-worker beside this program. Throws InputError for a program that
-  // is neither a worker nor a ExternalProgram.
+  // is neither a worker, a Python file nor an ExternalProgram.
   explicit Worker(const std::filesystem::path& path = {}, WorkerSetup setup = {});
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const std::optional<ExternalProgram>& external() const { return external_; }
+
+  // "--worker PATH", and any --python, as words of a shell's command.
+  [[nodiscard]] std::string as_options() const;
 
   [[nodiscard]] const std::vector<CatalogEntry>& variants() const { return catalog_.offers; }
 
   // Starts a process of it. Throws InputError.
   [[nodiscard]] WorkerProcess start(Request request, std::vector<std::string> launcher = {}) const;
 
-  // Of the program's file, which is read on the first call.
+  // Of the program's files, which are read on the first call.
   [[nodiscard]] const std::string& hash() const;
 
   // Throws InputError if the file was rebuilt or removed, since one report describes one build.
@@ -74,7 +79,8 @@ class Worker {
  private:
   [[nodiscard]] std::vector<Message> ask(const Request& request,
                                          const Invocation& invocation) const;
-  [[nodiscard]] Invocation invocation() const;
+  [[nodiscard]] Invocation invocation(std::vector<std::string> launcher = {}) const;
+  [[nodiscard]] Variables all_variables() const;
   void prove_timer(Target& target) const;
   void read_catalog();
   void require_backend(Backend backend) const;
@@ -83,7 +89,9 @@ class Worker {
   std::optional<DriverFolder> driver_;
   Variables variables_;
   std::optional<TemporaryFolder> jit_cache_;
-  std::filesystem::file_time_type written_;
+  std::map<std::filesystem::path, std::filesystem::file_time_type> written_;  // of its files
+  std::optional<std::string> python_;
+  std::optional<PythonFile> python_file_;
   Catalog catalog_;
   std::optional<ExternalProgram> external_;
   mutable std::string hash_;

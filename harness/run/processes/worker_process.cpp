@@ -91,6 +91,11 @@ WorkerProcess::WorkerProcess(const Invocation& invocation, const Request& reques
       ::lseek(request_file.get(), 0, SEEK_SET) != 0) {
     throw_cannot_start(program, errno);
   }
+  messages_ = std::move(messages);
+  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, no exit could be seen
+  if (invocation.fork_ready) pid_ = invocation.fork_ready(request_file.get(), messages_sink.get());
+  if (pid_ > 0) return;
+
   std::vector<std::string> arguments = invocation.launcher;
   arguments.push_back(std::filesystem::absolute(program).string());
   arguments.insert(arguments.end(), invocation.arguments.begin(), invocation.arguments.end());
@@ -98,7 +103,6 @@ WorkerProcess::WorkerProcess(const Invocation& invocation, const Request& reques
   const std::vector<char*> argv = null_terminated(arguments);
   const std::vector<char*> envp = null_terminated(variables);
 
-  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, no exit could be seen
   const pid_t parent = ::getpid();
   pid_ = ::fork();
   if (pid_ < 0) throw_cannot_start(program, errno);
@@ -119,7 +123,6 @@ WorkerProcess::WorkerProcess(const Invocation& invocation, const Request& reques
     ::_exit(127);
   }
 
-  messages_ = std::move(messages);
   { const Descriptor closed = std::move(exec_error_sink); }
   int error_number = 0;
   if (::read(exec_error.get(), &error_number, sizeof error_number) > 0) {

@@ -39,6 +39,9 @@ struct Invocation {
   int standard_output = STDERR_FILENO;
   int standard_error = STDERR_FILENO;
   int standard_input = STDIN_FILENO;
+  // Optional. Returns a child of this process that has these two descriptors and is the worker
+  // already; or 0, and the program is started after all.
+  std::function<pid_t(int request, int messages)> fork_ready{};
 };
 
 class WorkerProcess {
@@ -52,10 +55,10 @@ class WorkerProcess {
 
   // `silent` when nothing has happened by then.
   WorkerEvent next(Clock::time_point until);
+  [[nodiscard]] bool exited() const;
 
  private:
   std::optional<WorkerEvent> take_line();
-  [[nodiscard]] bool exited() const;
   WorkerEvent ending();
   std::optional<int> reap(Clock::duration patience);
 

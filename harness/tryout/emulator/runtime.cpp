@@ -41,6 +41,8 @@ std::uint64_t allocated = 0;
 Configuration configuration;
 Status last_error = success;
 bool has_crashed = false;
+const bool is_in_worker =
+    std::getenv("WARPGAUGE_BINDINGS") != nullptr;  // whose buffers are the host's
 
 Status done(Status status) {
   if (has_crashed) status = illegal_address;
@@ -50,6 +52,8 @@ Status done(Status status) {
 
 // Null unless all the bytes are within one allocation.
 std::byte* on_device(std::uint64_t address, std::size_t bytes, std::size_t slack = 0) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  if (is_in_worker) return reinterpret_cast<std::byte*>(address);
   auto found = allocations.upper_bound(address);
   if (found == allocations.begin()) return nullptr;
   const auto& [start, allocation] = *--found;
@@ -60,7 +64,8 @@ std::byte* on_device(std::uint64_t address, std::size_t bytes, std::size_t slack
 
 Status allocate(std::uint64_t* address, std::size_t bytes, bool managed) {
   auto* const data = static_cast<std::byte*>(std::calloc(bytes + slack_bytes, 1));
-  *address = managed ? reinterpret_cast<std::uint64_t>(data) : device_base + (++allocated << 32U);
+  *address = managed || is_in_worker ? reinterpret_cast<std::uint64_t>(data)
+                                     : device_base + (++allocated << 32U);
   allocations[*address] = {data, bytes};
   return done(success);
 }
@@ -102,11 +107,13 @@ Status __cudaGetKernel(const void** handle, const void* function) {
   return success;
 }
 
-// It has compute capability 9.0. `try` keeps the PTX and the code beside the trace.
+// It has compute capability 9.0. `try` keeps the PTX and the code beside the trace, or the
+// bindings.
 Status cudaLaunchKernel(const void* function, Shape grid, Shape block, void** arguments,
                         std::size_t shared_bytes) {
   const std::filesystem::path folder =
-      std::filesystem::path(std::getenv("WARPGAUGE_TRACE")).parent_path();
+      std::filesystem::path(std::getenv(is_in_worker ? "WARPGAUGE_BINDINGS" : "WARPGAUGE_TRACE"))
+          .parent_path();
   if (std::filesystem::exists(folder / "user.sm_100.cubin")) return done(no_image);
   if (has_crashed || grid.x == 0 || block.x * block.y * block.z > 1024 || shared_bytes > 49152)
     return done(invalid_value);

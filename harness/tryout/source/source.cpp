@@ -47,6 +47,13 @@ SourceFile read_source(const std::string& text) {
          __global__ \s* (?&word)* (\w+) \s* \( ((?: [^()]++ | \( [^()]* \) )*+) \) \s* \{ )";
   for (const Match& match : matches(definition, code))
     source.kernels.push_back({match[3], split_list(match[4]), split_list(match[1])});
+  constexpr const char* function =
+      R"((?x) \b (?: void | int | cudaError_t ) \s+ (\w+) \s* \( [^()]* \* [^()]* \) \s*
+         ( \{ (?: [^{}]++ | (?2) )*+ \} ) )";
+  for (const Match& match : matches(function, code)) {
+    if (has_match(R"(<<<|cudaLaunch|cub::Device|thrust::)", match[2]))
+      source.launchers.push_back(match[1]);
+  }
   return source;
 }
 

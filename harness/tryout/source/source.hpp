@@ -13,7 +13,8 @@ struct Declaration {
 };
 
 struct SourceFile {
-  std::vector<Declaration> kernels;  // that are defined in it
+  std::vector<Declaration> kernels;      // that are defined in it
+  std::vector<std::string> launchers{};  // host functions that launch a kernel, and take a pointer
   bool has_main = false;
   bool reads_input = false;
 };

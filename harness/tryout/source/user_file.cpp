@@ -74,8 +74,7 @@ std::string instance_of(const Declaration& declared, Type type, std::uint64_t bl
 
 }  // namespace
 
-UserFile::UserFile(const std::string& path, std::optional<Capability> wanted,
-                   const TemplateChoice& choice)
+UserFile::UserFile(const std::string& path, std::optional<Capability> wanted)
     : name_(path == "-" ? "<stdin>" : printable(path)),
       text_(to_utf8(read_file(path, 64U << 20U), path)) {
   keep_input(path);
@@ -86,6 +85,9 @@ UserFile::UserFile(const std::string& path, std::optional<Capability> wanted,
   built_for_ = nearest(wanted);
   // nvcc hands names to a shell, so it is given a copy of the file and a link to its folder.
   fs::create_directory_symlink(fs::absolute(path).parent_path(), path_of("beside"));
+}
+
+void UserFile::find_kernels(const TemplateChoice& choice) {
   if (const std::string errors = compile(""); !errors.empty())
     throw InputError(fmt::format("{} does not compile:\n{}", name_, errors));
   instantiate_templates(choice);
@@ -112,15 +114,72 @@ Capability UserFile::nearest(std::optional<Capability> wanted) const {
   return later == known.begin() ? *later : *std::prev(later);
 }
 
-std::string UserFile::compile(const std::string& appended) {
+void UserFile::write_source(const std::string& appended) const {
   write_file(path_of("user.cu"),
              fmt::format("#line 1 \"{}\"\n{}\n\n{}", plain_name(name_), text_, appended));
+}
+
+fs::path UserFile::launcher_library(const std::string& function, const Variant& variant) const {
+  if (!has_match(R"(^[\w:]+(<[\w:, ]+>)?$)", function))
+    throw InputError(fmt::format("--call: '{}' is not a function's name.", printable(function)));
+  if (std::ranges::count(source_.kernels, function.substr(0, function.find('<')),
+                         &Declaration::name) > 0) {
+    throw InputError(fmt::format(
+        "--call: {} is a __global__ function. Name the host function that launches it.", function));
+  }
+  // Our headers come first, so that the file's macros cannot reach into them.
+  write_file(path_of("first.hpp"), fmt::format(R"(#include <warpgauge/cuda.cuh>
+extern "C" void* {}() {{ return &warpgauge::registered_kernels(); }}
+inline warpgauge::Variant warpgauge_variant() {{ return {{"{}", "{}"}}; }}
+)",
+                                               launchers_symbol, variant.operation, variant.name));
+  write_source(
+      fmt::format("#line 1 \"--call\"\nconst warpgauge::CudaLauncher "
+                  "warpgauge_launcher(warpgauge_variant(), &{});\n",
+                  function));
+  fs::create_directory_symlink(installation() / "include", path_of("include"));
+  const ProgramRun run = nvcc({path_of("user.cu"),
+                               "-shared",
+                               "-o",
+                               path_of("user.so"),
+                               "-std=c++20",
+                               "-O2",
+                               "-include",
+                               path_of("first.hpp"),
+                               "-I",
+                               path_of("beside"),
+                               "-I",
+                               path_of("include"),
+                               "-arch=" + native_target(built_for_).text,
+                               "-lineinfo",
+                               "-Xcompiler",
+                               "-fPIC",
+                               "-Xlinker",
+                               "--no-undefined",
+                               "--keep",
+                               "--keep-dir",
+                               folder_.path()});
+  if (run.ending.succeeded) return path_of("user.so");
+  for (const Match& ours : matches(R"re(assertion failed with "warpgauge: ([^"]*))re", run.output))
+    throw InputError(fmt::format("--call: {} does not fit: {}.", function, ours[1]));
+  if (has_match(R"(^--call\(1\): error)", diagnostics(run.output))) {
+    throw InputError(fmt::format(
+        "--call: {} has no one function '{}'.{} Name a template with its arguments, as in "
+        "'f<float>'.",
+        name_, function,
+        source_.launchers.empty() ? "" : " It has " + join(source_.launchers, ", ") + '.'));
+  }
+  throw InputError(fmt::format("{} does not compile:\n{}", name_, diagnostics(run.output)));
+}
+
+std::string UserFile::compile(const std::string& appended) {
+  write_source(appended);
   const ProgramRun run =
       nvcc({"-c", path_of("user.cu"), "-o", path_of("user.o"), "-I", path_of("beside"),
             "-arch=" + native_target(built_for_).text, "-lineinfo", "-g", "--resource-usage",
             "--keep", "--keep-dir", folder_.path()});
   if (!run.ending.succeeded) return diagnostics(run.output);
-  kernels_ = find_kernels(source_, read_file(path_of("user.ptx")), run.output);
+  kernels_ = warpgauge::find_kernels(source_, read_file(path_of("user.ptx")), run.output);
   if (appended.empty()) compiler_warnings_ = diagnostics(run.output);
   return "";
 }

@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "run/processes/worker_process.hpp"
 #include "tryout/program/host_faults.hpp"
+#include "warpgauge/kernel.hpp"
 
 namespace warpgauge {
 
@@ -14,9 +15,14 @@ struct TemplateChoice {
 
 class UserFile {
  public:
-  // Compiles it for the nearest capability that the toolkit has, or with none for its oldest.
-  // Throws InputError with the compiler's errors.
-  UserFile(const std::string& path, std::optional<Capability> wanted, const TemplateChoice& choice);
+  // It is compiled for the nearest capability that the toolkit has, or with none for its oldest.
+  UserFile(const std::string& path, std::optional<Capability> wanted);
+
+  // These two compile it, and throw InputError with the compiler's errors.
+  void find_kernels(const TemplateChoice& choice);
+  // A shared library that registers this host function of it.
+  [[nodiscard]] std::filesystem::path launcher_library(const std::string& function,
+                                                       const Variant& variant) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const SourceFile& source() const { return source_; }
@@ -39,6 +45,7 @@ class UserFile {
  private:
   [[nodiscard]] ProgramRun nvcc(std::vector<std::string> arguments) const;
   [[nodiscard]] Capability nearest(std::optional<Capability> wanted) const;
+  void write_source(const std::string& appended) const;
   // Returns the compiler's errors, if it has any.
   std::string compile(const std::string& appended);
   void instantiate_templates(const TemplateChoice& choice);

@@ -16,6 +16,7 @@
 #include "worker/cuda/plain/module.hpp"
 #include "worker/cuda/timers/event_timer.hpp"
 #include "worker/cuda/timers/kernel_timer.hpp"
+#include "worker/cuda/timers/trace.hpp"
 
 namespace warpgauge {
 namespace {
@@ -137,6 +138,14 @@ class CudaDevice final : public Device {
     require_cuda(cudaStreamSynchronize(stream_.get()));
     call_cuda_kernel(work);
     require_cuda(cudaDeviceSynchronize());
+  }
+
+  void run_untraced(const Work& work) override {
+    if (timer_ != Timer::kernel) return run(work);
+    require_cuda(cudaDeviceSynchronize());
+    stop_tracing();
+    const std::shared_ptr<void> pause(nullptr, [](void* /*nothing*/) { resume_tracing(); });
+    run(work);
   }
 
   Timings time(const Work& launch, const Schedule& schedule) override {

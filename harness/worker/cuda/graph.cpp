@@ -4,11 +4,15 @@
 #include <array>
 
 #include "worker/cuda/fault.hpp"
+#include "worker/cuda/plain/module.hpp"
+#include "worker/loaders/hosted.hpp"
 
 namespace warpgauge {
 namespace {
 
-// None, if a kernel belongs to another library.
+bool is_hosted() { return !host_program().kernels.empty(); }
+
+// None, if a kernel belongs to another library and cannot be asked about.
 std::vector<Pass> passes_of(const Graph& graph) {
   std::vector<Pass> passes;
   for (cudaGraphNode_t node : nodes_of(graph, cudaGraphNodeTypeKernel)) {
@@ -16,7 +20,11 @@ std::vector<Pass> passes_of(const Graph& graph) {
     cudaFuncAttributes attributes{};
     if (cudaGraphKernelNodeGetParams(node, &launch) != cudaSuccess ||
         cudaFuncGetAttributes(&attributes, launch.func) != cudaSuccess) {
-      return {};
+      cudaGetLastError();
+      const std::optional<Pass> pass = is_hosted() ? pass_by_driver(node) : std::nullopt;
+      if (!pass) return {};
+      passes.push_back(*pass);
+      continue;
     }
     passes.push_back({launch.func,
                       {launch.gridDim.x, launch.gridDim.y, launch.gridDim.z},
@@ -47,7 +55,9 @@ bool has_l2_window(cudaGraphNode_t kernel) {
 }  // namespace
 
 Graph record_graph(cudaStream_t stream, const Work& work) {
-  check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+  // A tensor library's allocator may grow while it is captured, and keeps what it is given back.
+  check_cuda(cudaStreamBeginCapture(
+      stream, is_hosted() ? cudaStreamCaptureModeRelaxed : cudaStreamCaptureModeThreadLocal));
   std::exception_ptr error;
   try {
     work();

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/errors.hpp"
 #include "base/files.hpp"
+#include "common/library.hpp"
 #include "protocol/binding.hpp"
 #include "worker/registry.hpp"
 #include "worker/validate/placement.hpp"
@@ -124,12 +126,22 @@ class PlainKernel {
   std::shared_ptr<Module> module_;
 };
 
+void register_launchers(const std::string& file) {
+  const SharedLibrary library{file};
+  if (!library) throw InputError(std::string("the launcher cannot be loaded: ") + dlerror());
+  for (Kernel kernel : *library.find<std::vector<Kernel>*()>(launchers_symbol)()) {
+    kernel.recordable = false;  // nothing is known of what it does
+    registered_kernels().push_back(std::move(kernel));
+  }
+}
+
 }  // namespace
 
 void register_plain_kernels(OpenModule open) {
   const char* const file = std::getenv(bindings_variable);
   if (file == nullptr || open == nullptr) return;
   const Bindings bindings = bindings_from_text(read_file(file));
+  if (!bindings.launchers.empty()) register_launchers(bindings.launchers);
   const std::shared_ptr<Module> module = open(bindings.module);
   for (const Binding& binding : bindings.kernels) {
     const PlainKernel kernel(binding, module);

@@ -84,8 +84,10 @@ class BitsRun {
     for (std::uint64_t launch = 0; launch < most_launches_ && all.size() < wanted_rows_; ++launch) {
       buffers.load(has_rows_ ? order_sensitive_rows(trial, first + all.size())
                              : checker->random().inputs);
+      if (launch == 0) let_compile(trial, buffers, /*launches=*/1);
       buffers.reset();
       trial.device.run([&] { trial.kernel.enqueue(buffers.next_call()); });
+      take_returned(trial, buffers);
       std::ranges::copy(
           has_rows_ ? buffers.hashes_of_rows(rows) : Hashes{buffers.hash_of_outputs()},
           std::back_inserter(all));

@@ -174,6 +174,21 @@ Call CaseBuffers::call_with(std::uint64_t launch, bool on_spares) {
 
 Call CaseBuffers::next_call() { return call_with(launches_++, std::exchange(warms_, false)); }
 
+void CaseBuffers::take(std::vector<Returned> results, bool keeps) const {
+  const auto spec = std::ranges::find(specs_, general::Role::output, &BufferSpec::role);
+  const BufferRegion whole = body(spec - specs_.begin());
+  const auto at = [&](void* data) {
+    return BufferRegion{static_cast<std::byte*>(data), spec->count, whole.content};
+  };
+  std::erase_if(results, [&](const Returned& each) {
+    return each.output < whole.data || each.output >= whole.data + whole.size_bytes();
+  });
+  for (const Returned& each : results) {
+    if (keeps) device_.restore(at(each.output), at(each.data).data);
+  }
+  for (const Returned& each : results) device_.fill({at(each.data)});
+}
+
 void CaseBuffers::for_each_scratch(const std::function<void(const Call&)>& use) {
   for (placement_ = scratch_copies(); placement_ > 0;) {
     --placement_;

@@ -65,6 +65,9 @@ class CaseBuffers {
 
   // The arguments for one more launch.
   Call next_call();
+  // Copies the results that launches have returned into their outputs, if `keeps`. Then poisons
+  // them, so that none can pass again, whether as a cached result or as memory that is used again.
+  void take(std::vector<Returned> results, bool keeps = true) const;
   // Calls `use` once for each copy of the scratch, the first last.
   void for_each_scratch(const std::function<void(const Call&)>& use);
 

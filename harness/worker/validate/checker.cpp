@@ -36,6 +36,21 @@ CaseBuffers prepared_buffers(const Trial& trial, const Checker& checker,
   return buffers;
 }
 
+void let_compile(const Trial& trial, CaseBuffers& buffers, int launches) {
+  if (!trial.kernel.compiles) return;
+  trial.settings.on_compile(true);
+  buffers.reset();
+  trial.device.run([&] {
+    for (int launch = 0; launch < launches; ++launch) trial.kernel.enqueue(buffers.next_call());
+  });
+  take_returned(trial, buffers, /*keeps=*/false);
+  trial.settings.on_compile(false);
+}
+
+void take_returned(const Trial& trial, const CaseBuffers& buffers, bool keeps) {
+  if (trial.kernel.returned) buffers.take(trial.kernel.returned(), keeps);
+}
+
 std::vector<BufferSpec> specs_of(std::span<const ArrayShape> shapes) {
   return mapped(shapes, [](const ArrayShape& shape) {
     const char* const name = shape.buffer->name;

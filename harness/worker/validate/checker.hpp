@@ -71,6 +71,12 @@ std::unique_ptr<Checker> checker_for(const Trial& trial);
 CaseBuffers prepared_buffers(const Trial& trial, const Checker& checker,
                              const BufferLayout& layout);
 
+// Gives a kernel that compiles or tunes itself the launches for that. Its inputs are loaded.
+void let_compile(const Trial& trial, CaseBuffers& buffers, int launches);
+
+// Puts the results that launches have returned into the outputs, or else only poisons them.
+void take_returned(const Trial& trial, const CaseBuffers& buffers, bool keeps = true);
+
 // For operations with named buffers.
 std::vector<BufferSpec> specs_of(std::span<const ArrayShape> shapes);
 

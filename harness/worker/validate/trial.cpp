@@ -4,7 +4,9 @@
 
 #include <chrono>
 #include <cmath>
+#include <utility>
 
+#include "stats/statistics.hpp"
 #include "worker/reference/probes.hpp"
 #include "worker/sampling.hpp"
 #include "worker/validate/checker.hpp"
@@ -54,8 +56,9 @@ class TrialRun {
     if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100))
       device_.warm_up();
     use_each_scratch();
-    const RoundSamples samples = sample(capturable);
+    RoundSamples samples = sample(capturable);
     const Validation timed = require(random, ", while timed");
+    samples.host_us = host_us();
 
     // A change of input shows a kernel that has started to repeat an old answer.
     launch_on(exact);
@@ -70,14 +73,21 @@ class TrialRun {
     if (checks.empty()) throw DeviceFault(Status::unsupported, "It has no such input.");
     if (trial_.settings.edge_case == EdgeCase::large_count) checks = {checks.back()};
     try_each(checks);
-    trial_.result.rounds = {sample(/*capturable=*/true)};
+    trial_.result.rounds = {sample(trial_.kernel.recordable)};
   }
 
  private:
+  void run(const Work& work) {
+    device_.run(work);
+    take_returned(trial_, buffers_);
+  }
+
   void launch_on(const Check& check) {
     buffers_.load(check.inputs);
+    // A compiler specialises on alignment, and a total's slots take turns at having it.
+    if (!std::exchange(has_launched_, true)) let_compile(trial_, buffers_, /*launches=*/3);
     check.spoiled.count == 0 ? buffers_.reset() : buffers_.spoil(check.spoiled);
-    device_.run(launch_);
+    run(launch_);
   }
 
   void try_each(const std::vector<Check>& checks) {
@@ -120,7 +130,7 @@ class TrialRun {
     if (first.failure.empty()) return;
     if (first.wrote_too_little) throw failure(first.failure, check, when);
     buffers_.reset(/*zeros=*/true);
-    device_.run(launch_);
+    run(launch_);
     if (buffers_.find_damage() || !check.judge(buffers_).failure.empty())
       throw failure(first.failure, check, when);
     throw failure(
@@ -135,19 +145,23 @@ class TrialRun {
     const auto hash = [&] { return buffers_.hash_of_outputs() + buffers_.hash_of_scratch(); };
     buffers_.reset();
     const std::uint64_t untouched = device_.stream() == nullptr ? 0 : hash();
-    const std::optional<Capture> capture = device_.capture(launch_);
+    const std::optional<Capture> capture =
+        trial_.kernel.recordable ? device_.capture(launch_) : std::nullopt;
     if (capture && (capture->strayed || hash() != untouched)) {
       throw DeviceFault(
           Status::launch_error,
-          "The work went to another stream, where its time cannot be told: a non-blocking one, or "
-          "cudaStreamPerThread, which --default-stream per-thread gives. Launch on "
-          "stream_of(call), or fork from it and join it with events.");
+          trial_.kernel.returned
+              ? "The work went to another stream, where its time cannot be told, or there was "
+                "none. Launch on the library's current stream, or make that wait for the other."
+              : "The work went to another stream, where its time cannot be told: a non-blocking "
+                "one, or cudaStreamPerThread, which --default-stream per-thread gives. Launch on "
+                "stream_of(call), or fork from it and join it with events.");
     }
     if (capture && trial_.plan.passes.empty())
       trial_.result.passes = device_.check_launches(capture->passes).passes;
     const bool recorded = capture && capture->replay;
-    if (!recorded) buffers_.reset();
-    device_.run(recorded ? capture->replay : launch_);
+    recorded ? take_returned(trial_, buffers_, /*keeps=*/false) : buffers_.reset();
+    run(recorded ? capture->replay : launch_);
     return recorded;
   }
 
@@ -167,15 +181,38 @@ class TrialRun {
   }
 
   RoundSamples sample(bool capturable) {
-    return take_samples(device_,
-                        {.result = trial_.result,
-                         .plan = trial_.plan,
-                         .before_sample = [&] { buffers_.start_sample(); },
-                         .launch = launch_,
-                         .capturable = capturable,
-                         .in_place = buffers_.is_in_place(),
-                         .more_steps = buffers_.steps_before_a_sample() - 1},
-                        trial_.settings);
+    RoundSamples samples = take_samples(device_,
+                                        {.result = trial_.result,
+                                         .plan = trial_.plan,
+                                         .before_sample = [&] { buffers_.start_sample(); },
+                                         .launch = launch_,
+                                         .capturable = capturable,
+                                         .in_place = buffers_.is_in_place(),
+                                         .more_steps = buffers_.steps_before_a_sample() - 1},
+                                        trial_.settings);
+    take_returned(trial_, buffers_);
+    return samples;
+  }
+
+  // The calls are too few to fill the driver's queue, so none waits for the GPU.
+  std::optional<double> host_us() {
+    if (trial_.kernel.backend != Backend::cuda || trial_.settings.edge_case != EdgeCase::none)
+      return std::nullopt;
+    const std::size_t calls =
+        trial_.result.bytes_moved <= 64U << 20U || trial_.kernel.compiles ? 9 : 3;
+    std::vector<double> times_us;
+    const Call call = buffers_.next_call();
+    device_.run_untraced([&] {
+      while (times_us.size() < calls) {
+        const auto start = std::chrono::steady_clock::now();
+        trial_.kernel.enqueue(call);
+        const std::chrono::duration<double, std::micro> took =
+            std::chrono::steady_clock::now() - start;
+        times_us.push_back(took.count());
+      }
+    });
+    take_returned(trial_, buffers_, /*keeps=*/false);
+    return rounded_to_nanoseconds(median(times_us));
   }
 
   void conclude(const RoundSamples& samples, const Validation& before, const Validation& timed) {
@@ -202,6 +239,7 @@ class TrialRun {
   std::unique_ptr<Checker> checker_ = checker_for(trial_);
   CaseBuffers buffers_ = prepared_buffers(trial_, *checker_, layout_for(trial_));
   const Work launch_ = [this] { trial_.kernel.enqueue(buffers_.next_call()); };
+  bool has_launched_ = false;
 };
 
 }  // namespace

@@ -78,6 +78,8 @@ Fields fields_of(const Report& report, const CaseView& view) {
 
 std::string report_csv(std::span<const Summary> summaries) {
   std::vector<std::string> columns = split(placed_columns, ',');
+  if (summaries.front().baseline)
+    columns.insert(columns.end(), {"speedup", "low_speedup", "high_speedup"});
   for (const auto& [key, field] : figure_fields({})) {
     if (std::ranges::count(columns, key) == 0) columns.push_back(key);
   }
@@ -90,8 +92,6 @@ std::string report_csv(std::span<const Summary> summaries) {
       put(row, "interval_speedup", view.figures->speedup_interval);
     }
   }
-  if (summaries.front().baseline)
-    columns.insert(columns.end(), {"speedup", "low_speedup", "high_speedup"});
   return csv_text(join(columns, ","), rows);
 }
 

@@ -160,6 +160,22 @@ Section times_section(const Summary& summary) {
   return section;
 }
 
+Section host_section(const Summary& summary) {
+  std::map<std::string, std::vector<double>> kernels;
+  for (const auto& [result, figures] : summary.cases) {
+    if (figures && figures->host_us && result->id)
+      kernels[result->id->op + "/" + result->id->variant].push_back(*figures->host_us);
+  }
+  Section section{"The host's time to queue one call",
+                  "",
+                  {{{"host time"}, {"median", Align::right}, {"most", Align::right}}}};
+  for (const auto& [kernel, times_us] : kernels) {
+    section.table.rows.push_back(
+        {kernel, format_time(median(times_us)), format_time(std::ranges::max(times_us))});
+  }
+  return section;
+}
+
 Section context_section(const Summary& summary) {
   const Report& report = *summary.report;
   const auto time = [](std::optional<double> us) { return us ? format_time(*us) : ""; };
@@ -182,6 +198,8 @@ Section context_section(const Summary& summary) {
       {"code", report.software.code},
       {"commit", report.software.commit},
   };
+  for (const auto& [name, version] : report.software.python)
+    section.table.rows.push_back({name, version});
   std::erase_if(section.table.rows, [](const auto& row) { return row.back().empty(); });
   return section;
 }
@@ -196,6 +214,8 @@ Document report_document(const Summary& summary, Format format, bool brief = fal
     std::ranges::move(best_variant_tables(summary, format, brief), std::back_inserter(sections));
   if (format != Format::html) sections.push_back(times_section(summary));
   if (!brief) sections.push_back(ties_section(summary));
+  if (format != Format::html && (!brief || !report.software.python.empty()))
+    sections.push_back(host_section(summary));
   if (report.options.contains("bits")) sections.push_back(stability_section(report));
   // A page is read from the top, and a terminal from the bottom.
   const bool leads = format == Format::markdown ||

@@ -59,6 +59,22 @@ std::shared_ptr<Module> open_cuda_module(const std::string& file) {
   return std::make_shared<CudaModule>(file);
 }
 
+std::optional<Pass> pass_by_driver(cudaGraphNode_t node) {
+  try {
+    CUDA_KERNEL_NODE_PARAMS launch{};
+    DRIVER(cuGraphKernelNodeGetParams, node, &launch);
+    int registers = 0;
+    DRIVER(cuFuncGetAttribute, &registers, CU_FUNC_ATTRIBUTE_NUM_REGS, launch.func);
+    loaded_functions.insert(launch.func);
+    return Pass{launch.func,
+                {launch.gridDimX, launch.gridDimY, launch.gridDimZ},
+                {launch.blockDimX, launch.blockDimY, launch.blockDimZ},
+                launch.sharedMemBytes};
+  } catch (const CudaError&) {
+    return std::nullopt;
+  }
+}
+
 std::optional<Launch> module_launch(const Pass& pass) {
   if (!loaded_functions.contains(pass.function)) return std::nullopt;
   const auto get = [&](CUfunction_attribute attribute) {

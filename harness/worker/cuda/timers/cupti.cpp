@@ -120,6 +120,11 @@ void stop_tracing() {
   for (const CUpti_ActivityKind kind : traced_kinds) CUPTI(cuptiActivityDisable, kind);
 }
 
+// If that fails, no trace is whole, and no case gets a time.
+void resume_tracing() {
+  for (const CUpti_ActivityKind kind : traced_kinds) CUPTI(cuptiActivityEnable, kind);
+}
+
 std::string cupti_version() {
   std::uint32_t version = 0;
   return CUPTI(cuptiGetVersion, &version) == CUPTI_SUCCESS ? std::to_string(version) : "";
@@ -148,6 +153,7 @@ const std::string& start_tracing() {
 }
 
 void stop_tracing() {}
+void resume_tracing() {}
 std::string cupti_version() { return ""; }
 std::optional<std::vector<Activity>> take_trace() { return std::nullopt; }
 

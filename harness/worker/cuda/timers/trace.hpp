@@ -22,6 +22,7 @@ struct Activity {
 const std::string& start_tracing();
 
 void stop_tracing();
+void resume_tracing();
 
 // As the library that was loaded numbers its API; empty if it does not say.
 std::string cupti_version();
