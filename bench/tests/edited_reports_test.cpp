@@ -187,7 +187,8 @@ TEST_F(EditedReports, OddRunsDoNotBlindAHistory) {
                                               : slowed(r, run >= 20 ? 1.3 : 1, "sum/tuned");
   };
   EXPECT_EQ(history(40, edit), "44444000100100100000" + std::string(20, '1'));
-  EXPECT_THAT(box.warpgauge({"history", "show", "history"}).out, StartsWith("1 step in 40 runs"));
+  EXPECT_THAT(box.warpgauge({"history", "show", "history"}).out,
+              StartsWith("1 step in 40 runs. Slower now: "));
 }
 
 TEST_F(EditedReports, AHistoryForgetsNoStepNoCreepAndNoSlowRunOfTwo) {

@@ -42,6 +42,33 @@ TEST_P(EmulatedTry, GivesTheTrueAnswer) {
 }
 INSTANTIATE_TEST_SUITE_P(Learners, EmulatedTry, ::testing::ValuesIn(learners), learner_name);
 
+class EmulatedHardTry : public Try, public ::testing::WithParamInterface<HardFile> {};
+
+TEST_P(EmulatedHardTry, GivesTheTrueAnswer) {
+  if (GetParam().needs_gpu) GTEST_SKIP() << "beyond the emulator";
+  expect_answer(emulated({GetParam().path(), "--timeout", "3", "--blocks", "128"}), GetParam());
+}
+INSTANTIATE_TEST_SUITE_P(Files, EmulatedHardTry, ::testing::ValuesIn(hard_files), learner_name);
+
+TEST_F(Try, WhatTheSanitizerSeesInTheProgramIsItsFaultAndItsOwnTroubleIsNot) {
+  const auto with_log = [&](const std::string& text) {
+    sandbox.write("tools/compute-sanitizer", R"sh(#!/bin/sh
+log=${4%/*}/1
+if [ "$2" = initcheck ]; then echo '========= )sh" +
+                                                 text + R"sh('; fi >"$log"
+printf '=========\n========= ERROR SUMMARY: 0 errors\n' >>"$log"
+while [ "${1#--}" != "$1" ]; do shift 2; done
+exec "$@")sh");
+    std::filesystem::permissions(sandbox.path("tools/compute-sanitizer"),
+                                 std::filesystem::perms::owner_all);
+    sandbox.set_variable("PATH", sandbox.path("tools").string() + ':' + std::getenv("PATH"));
+    return emulated({learners[0].path(), "--blocks", "256"});
+  };
+  expect_answer(with_log("Uninitialized __global__ memory read of size 4 bytes by thread (40,0,0)"),
+                3, {"The program is wrong. compute-sanitizer found", "vectorAdd is right"});
+  expect_answer(with_log("Error: Device not supported"), 0, {"Cannot try compute-sanitizer"});
+}
+
 TEST_F(Try, AWrongGuessIsNotTheKernelsFault) {
   sandbox.write("other.cu", std::string("#define I ") + thread_line + R"(
       __global__ void mul(float* a, float* b, float* c, int n) { I if (i < n) c[i] = a[i] * b[i]; }
@@ -51,7 +78,7 @@ TEST_F(Try, AWrongGuessIsNotTheKernelsFault) {
   const Outcome outcome = emulated({"other.cu", "--blocks", "64"});
   expect_answer(outcome, 4,
                 {"If that is add, add --op add", "one step of a loop on the host",
-                 "`stride` may not be the number", "fill was not tried"});
+                 "`stride` may not be the number", "fill is right, since it was not tried"});
   EXPECT_THAT(outcome.out, Not(HasSubstr("is wrong")));
   expect_answer(emulated({"other.cu", "--blocks", "64", "--op", "add", "--kernel", "mul"}), 3,
                 {"mul is wrong"});

@@ -123,6 +123,22 @@ void conclude(TrendEvent& event, const Series& series) {
   }
 }
 
+// As in a check, a level counts once it has lasted three runs, or has been accepted.
+double last_over_best(const CaseTrend& trend, const Series& series) {
+  std::optional<std::size_t> accepted;
+  for (const auto& [note, run] : series.notes) {
+    if (note->kind == NoteKind::accept && note->covers(std::string(trend.track.name)))
+      accepted = std::max(accepted.value_or(0), run);
+  }
+  double best_us = trend.steps.levels.back().time_us;
+  for (const auto& [begin, end, time_us] : trend.steps.levels) {
+    if (trend.track.runs[end - 1] >= accepted &&
+        (end - begin >= 3 || trend.track.runs[begin] <= accepted))
+      best_us = std::min(best_us, time_us);
+  }
+  return trend.steps.levels.back().time_us / best_us;
+}
+
 // A run that names no driver is no change.
 std::vector<DriverChange> driver_changes(const Series& series) {
   std::vector<DriverChange> changes;
@@ -145,6 +161,11 @@ Trends find_trends(const History& history, const Policy& policy, const NameFilte
     found.cases = case_trends(found.series, policy, wanted);
     found.events = grouped(single_events(found.cases));
     for (TrendEvent& event : found.events) conclude(event, found.series);
+    for (const CaseTrend& trend : found.cases) {
+      const std::string name(trend.track.name);
+      const double ratio = last_over_best(trend, found.series);
+      if (ratio >= 1 + threshold_for(policy, name)) found.slower_now[name] = ratio;
+    }
     found.failing = failing_cases(found.series, wanted);
     found.driver_changes = driver_changes(found.series);
   }

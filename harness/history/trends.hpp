@@ -1,6 +1,7 @@
 // What changed in a history, and when. It points into the history.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,9 @@ struct SeriesTrends {
   std::vector<TrendEvent> events;  // the newest first
   std::vector<DriverChange> driver_changes;
   std::vector<FailingCase> failing;
+  // Each case's last level over its best since a step was accepted, where that passes its
+  // threshold.
+  std::map<std::string, double> slower_now;
 };
 
 struct Trends {

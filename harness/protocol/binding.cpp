@@ -6,7 +6,7 @@ namespace warpgauge {
 
 WARPGAUGE_FIELDS(OwnLaunch, size, grid, block, shared_bytes, room)
 WARPGAUGE_FIELDS(Binding, symbol, operation, variant, type, arguments, result_argument, result_type,
-                 leaves, accumulates, has_dynamic_shared, largest_count, own_launch)
+                 leaves, accumulates, has_dynamic_shared, is_cooperative, largest_count, own_launch)
 WARPGAUGE_FIELDS(Bindings, module, kernels, launchers)
 
 std::string bindings_to_text(const Bindings& bindings) { return to_text(encode(bindings)); }

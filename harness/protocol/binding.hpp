@@ -58,6 +58,7 @@ struct Binding {
   Leaves leaves = Leaves::output;
   bool accumulates = false;  // so the result must hold zeros before each launch
   bool has_dynamic_shared = false;
+  bool is_cooperative = false;
   std::uint64_t largest_count = UINT64_MAX;
   std::optional<OwnLaunch> own_launch;
 };

@@ -124,7 +124,9 @@ std::optional<CaseFigures> case_figures(const CaseResult& result, const DeviceDe
   const double transfer_us = kilobytes / *device.peak_gb_per_s;
   figures.percent_of_peak = 100 * transfer_us / figures.median_us;
   if (run.empty_kernel_us && result.id && result.id->cache == Cache::cold) {
-    figures.percent_of_limit = 100 * (*run.empty_kernel_us + transfer_us) / figures.median_us;
+    // The limit is an estimate: a launch can overlap its loads, and output can stay in L2.
+    figures.percent_of_limit =
+        100 * std::min((*run.empty_kernel_us + transfer_us) / figures.median_us, 1.0);
   }
   return figures;
 }

@@ -140,11 +140,14 @@ std::string kernel_text(const TriedFunctions& tried, const Summary& summary,
          reasons_text(rest);
 }
 
-Table times_table(const Summary& summary) {
+Table times_table(const Summary& summary, const std::vector<CatalogEntry>& kernels) {
   Table table{{{"time"}, {""}, {""}}};
   for (const std::string& variant : summary.variants)
     table.columns.push_back({variant, Align::right});
   for (const SummaryRow& row : summary.rows) {
+    if (std::ranges::none_of(kernels,
+                             [&](auto& own) { return row.best.contains(own.variant.name); }))
+      continue;
     std::vector<std::string>& cells = table.rows.emplace_back(std::vector<std::string>{
         row.op, std::string(name_of(row.type)) + (row.cache == Cache::hot ? ", hot" : ""),
         row.size_text});
@@ -172,7 +175,7 @@ std::string answer_text(const TriedFunctions& tried) {
     has_time |= std::ranges::count(cases, Status::ok, &CaseResult::status) > 0;
   }
   if (!has_time) return text;
-  text += '\n' + text_table(times_table(summary));
+  text += '\n' + text_table(times_table(summary, kernels));
   for (const std::string& warning : report_warnings(summary, Format::text))
     text += paragraph(warning);
   return text;

@@ -87,8 +87,14 @@ std::vector<KernelAnswer> guess_all(const UserFile& file, const TryRequest& requ
         request.kernel ? is_chosen(each) : fitting <= 1 || is_named_for_an_operation(each);
     KernelAnswer answer{each, guess_binding(each, is_meant ? operation : "")};
     if (!is_meant && !operation.empty() && answer.guess.binding)
-      answer.guess.doubt =
+      answer.guess.doubts[Doubt::parameters] =
           fmt::format("If --op is about this kernel, add --kernel {}.", each.base_name);
+    if (!each.behaviour.has_effect && !each.parameters.empty() &&
+        (is_named_for_an_operation(each) || (is_meant && !operation.empty()))) {
+      answer.judgement = Judgement::wrong;
+      answer.finding = "at every size, since it stores nothing";
+      answer.causes = {"A result leaves a kernel through a pointer, as in *result = value."};
+    }
     return answer;
   });
 }
@@ -293,7 +299,7 @@ Answer try_plain_kernels(const TryRequest& request) {
   if (!file.compiler_warnings().empty()) inform(file.compiler_warnings() + '\n');
   answer.file = file.name();
   answer.warnings = file.warnings();
-  if (const std::string hint = call_hint(file); !hint.empty()) answer.warnings.push_back(hint);
+  answer.way_on = call_hint(file);
   answer.limits = limits_near(capability.value_or(file.built_for()));
   answer.kernels = guess_all(file, request, operation);
   if (!target) {

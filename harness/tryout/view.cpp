@@ -19,30 +19,53 @@ std::string list(const std::vector<std::string>& items) {
   return text;
 }
 
-// At the largest size that it has a time for.
-std::string speed_of(const KernelAnswer& each, const Summary& summary) {
+std::string time_text(const CaseView& view) {
+  const std::optional<double> ratio = view.figures->speedup_over_cub;
+  return format_time(view.figures->median_us) +
+         (!ratio ? "" : fmt::format(", {} times as long as CUB", format_figure(1 / *ratio)));
+}
+
+// The program's own launch comes first, and then the best one at the largest size.
+std::string right_text(const KernelAnswer& each, const Summary& summary) {
+  std::vector<std::string> sentences;
+  const CaseResult* own = nullptr;
+  if (each.own_case) {
+    sentences = {fmt::format("The kernel {} is right {}.", each.kernel.name,
+                             own_launch_text(*each.own_case))};
+    for (const CaseView& view : summary.cases) {
+      if (view.result->id != each.own_case || !view.figures) continue;
+      sentences.push_back("That takes " + time_text(view) + '.');
+      own = view.result;
+    }
+  }
+  if (!each.limit.empty()) return join(sentences, " ") + ' ' + each.limit;
+  sentences.push_back(fmt::format(
+      "{} is right {}.", each.own_case ? each.kernel.name : "The kernel " + each.kernel.name,
+      each.finding));
   const CaseView* best = nullptr;
   for (const SummaryRow& row : summary.rows) {
     const auto found = row.best.find(each.guess.binding->variant);
     if (found != row.best.end() && (best == nullptr || row.size > best->result->id->size))
       best = &found->second;
   }
-  if (best == nullptr) return "";
-  const std::optional<double> ratio = best->figures->speedup_over_cub;
-  return fmt::format(
-      "Its best block is {}. At {} elements that takes {}{}.", best->result->id->block,
-      format_size(best->result->id->size), format_time(best->figures->median_us),
-      !ratio ? "" : fmt::format(", {} times as long as CUB", format_figure(1 / *ratio)));
+  if (best != nullptr && best->result != own) {
+    sentences.push_back(fmt::format("Its best block is {}. At {} elements that takes {}.",
+                                    best->result->id->block, format_size(best->result->id->size),
+                                    time_text(*best)));
+  }
+  return join(sentences, " ");
 }
 
 std::string verdict_of(const KernelAnswer& each, const std::optional<Summary>& summary) {
   const std::string& name = each.kernel.name;
   switch (each.judgement) {
     case Judgement::right:
-      return paragraph(fmt::format("The kernel {} is right {}. {}", name, each.finding,
-                                   speed_of(each, summary.value())));
+      return paragraph(right_text(each, summary.value()));
     case Judgement::wrong:
-      return paragraph(fmt::format("The kernel {} is wrong {}.", name, each.finding)) +
+      return paragraph(fmt::format("The kernel {} is wrong {}.", name, each.finding) +
+                       (each.own_case
+                            ? " It gave the right result " + own_launch_text(*each.own_case) + '.'
+                            : "")) +
              list(each.causes);
     case Judgement::undecided:
       return paragraph(fmt::format("Cannot tell whether {} is right. {}", name, each.finding)) +
@@ -50,7 +73,8 @@ std::string verdict_of(const KernelAnswer& each, const std::optional<Summary>& s
     case Judgement::not_run:
       break;
   }
-  return paragraph(fmt::format("The kernel {} was not tried. {}", name, each.guess.doubt));
+  return paragraph(fmt::format("Cannot tell whether {} is right, since it was not tried. {}", name,
+                               each.guess.doubt()));
 }
 
 std::vector<std::string> references_of(const FoundKernel& kernel) {
@@ -97,8 +121,9 @@ std::string text_without_gpu(const Answer& answer) {
     text += each.guess.binding
                 ? "  With a GPU it would be tried on these assumptions:\n" +
                       list(each.guess.assumptions)
-                : paragraph("It would not be tried. " + each.guess.doubt, "  ", "  ");
+                : paragraph("It would not be tried. " + each.guess.doubt(), "  ", "  ");
   }
+  if (!answer.way_on.empty()) text += '\n' + paragraph(answer.way_on);
   return text + (answer.warnings.empty() ? "" : "\nWarnings\n" + list(answer.warnings));
 }
 
@@ -117,6 +142,8 @@ std::string answer_text(const Answer& answer) {
       if (each.judgement == judgement) text += verdict_of(each, summary);
     }
   }
+  if (!answer.way_on.empty() && answer.exit_code() != ExitCode::fine)
+    text += paragraph(answer.way_on);
   if (answer.program_ran && answer.program_fault.empty())
     text += "No CUDA call of the program failed.\n";
   std::vector<std::string> warnings = answer.warnings;

@@ -200,6 +200,13 @@ TEST_P(GpuTry, GivesTheTrueAnswer) {
 }
 INSTANTIATE_TEST_SUITE_P(Learners, GpuTry, ::testing::ValuesIn(learners), learner_name);
 
+class GpuHardTry : public GpuFaults, public ::testing::WithParamInterface<HardFile> {};
+
+TEST_P(GpuHardTry, GivesTheTrueAnswer) {
+  expect_answer(Sandbox().warpgauge({"try", GetParam().path()}), GetParam());
+}
+INSTANTIATE_TEST_SUITE_P(Files, GpuHardTry, ::testing::ValuesIn(hard_files), learner_name);
+
 }  // namespace
 
 }  // namespace warpgauge::testing

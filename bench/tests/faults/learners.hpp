@@ -57,6 +57,66 @@ inline const std::vector<Learner> learners{
     {"wrong/sum_without_barrier", {"sum_shared is wrong", "without __syncthreads()"}},
 };
 
+// The files of bench/tests/try, each of which has a trait that is easy to misjudge.
+struct HardFile {
+  std::string file;
+  int exit_code = 0;
+  std::vector<std::string> phrases;
+  std::string untrue = "is wrong";  // which the answer must not say
+  bool needs_gpu = false;
+
+  friend std::ostream& operator<<(std::ostream& out, const HardFile& each) {
+    return out << each.file;
+  }
+
+  [[nodiscard]] std::string path() const {
+    return source_dir() / "bench/tests/try" / (file + ".cu");
+  }
+};
+
+inline const std::vector<HardFile> hard_files{
+    {"count_is_a_side", 4, {"`n` may not be the number of elements", "--call overlay"}},
+    {"header_not_installed", 0, {"add is right", "does not find torch/extension.h"}},
+    {"last_block_adds_stale_shared",
+     3,
+     {"must still write their places in shared memory"},
+     "Cannot tell"},
+    {"launched_with_ex", 0, {"add is right"}, "never launches"},
+    {"managed_variable", 0, {"right as the program launches it"}, "host memory", true},
+    {"maximum_named_reduce", 4, {"as a maximum does"}, "--op sum"},
+    {"notebook_cell", 0, {"add is right"}},
+    {"one_block_stores_by_block", 0, {"array_total is right at every size"}},
+    {"race_other_name", 3, {"exercise3 is wrong", "without atomicAdd"}, "Cannot tell"},
+    {"result_never_stored", 3, {"it stores nothing"}, "Cannot tell"},
+    {"right_for_even_counts",
+     0,
+     {"sum is right as the program launches it", "wrong for a count of 1, 3"},
+     "sum is wrong"},
+    {"scratch_and_total",
+     0,
+     {"right as the program launches it", "`parts` is scratch"},
+     "is wrong",
+     true},
+    {"second_pass_reads_unwritten",
+     3,
+     {"The program is wrong", "Uninitialized", "block_sum is right"},
+     "block_sum is wrong",
+     true},
+    {"short_vector_other_name",
+     3,
+     {"The program is wrong", "has room for 1250 elements"},
+     "amplify is right",
+     true},
+    {"stopped_before_its_launch", 0, {"The program was stopped"}, "never launches"},
+    {"stride_with_own_grid", 0, {"<<<4, 256>>>. That takes"}, "Its best block"},
+    {"total_never_zeroed",
+     3,
+     {"before anything was put into `total`", "dot is right"},
+     "dot is wrong"},
+    {"tree_of_ten", 3, {"wrong as the program launches it", "power of two"}, "Cannot tell"},
+    {"two_kernels_share_an_array", 4, {"add --call solve --op"}},
+};
+
 // On one line, however it was wrapped.
 inline std::string unwrapped(const std::string& text) {
   std::istringstream words(text);
@@ -72,8 +132,13 @@ inline void expect_answer(const Outcome& outcome, int exit_code,
     EXPECT_THAT(unwrapped(outcome.out + outcome.err), ::testing::HasSubstr(phrase));
 }
 
-inline std::string learner_name(const ::testing::TestParamInfo<Learner>& each) {
-  return std::filesystem::path(each.param.file).filename();
+inline void expect_answer(const Outcome& outcome, const HardFile& hard) {
+  expect_answer(outcome, hard.exit_code, hard.phrases);
+  EXPECT_THAT(unwrapped(outcome.out), ::testing::Not(::testing::HasSubstr(hard.untrue)));
 }
+
+inline constexpr auto learner_name = [](const auto& each) -> std::string {
+  return std::filesystem::path(each.param.file).filename();
+};
 
 }  // namespace warpgauge::testing

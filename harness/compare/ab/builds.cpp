@@ -39,7 +39,8 @@ std::string label_of(const Contender& side, bool anonymous) {
 class Build {
  public:
   Build(const Testbed& testbed, const Selection& cases, const std::function<bool()>& is_late)
-      : session_(testbed, testbed.blank_report(cases),
+      : testbed_(testbed),
+        session_(testbed, testbed.blank_report(cases),
                  {.on_tick = [is_late](const std::string& /*name*/) {
                    if (is_late()) throw BudgetSpent{};
                  }}) {}
@@ -55,6 +56,9 @@ class Build {
     const auto count = std::ranges::count_if(report().cases, wanted, &CaseResult::name);
     inform(fmt::format("Round {}, {}: {}", turn.round + 1, turn.arm == Arm::base ? "base" : "new",
                        count_of(count, turn.only.empty() ? "case" : "suspect")));
+    // On the CPU a layout can be worth some percent, and must not confirm a suspect.
+    if (!turn.only.empty() && testbed_.target.backend == Backend::cpu)
+      testbed_.worker.stop_forking();
     try {
       if (session_.measure_round(turn.round, wanted)) return true;
     } catch (const BudgetSpent&) {
@@ -68,6 +72,7 @@ class Build {
   }
 
  private:
+  Testbed testbed_;
   Session session_;
 };
 

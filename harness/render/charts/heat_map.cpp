@@ -91,7 +91,7 @@ std::string heat_maps_html(const CaseGroup& group) {
   }
   std::string html;
   for (const auto& [variant, map] : maps) {
-    if (map.blocks != std::set{automatic}) html += map_html(variant, map);
+    if (map.blocks.size() > 1) html += map_html(variant, map);
   }
   return html;
 }

@@ -42,14 +42,17 @@ Pen verdict_pen(Verdict verdict) {
   return verdict == Verdict::same ? Pen::green : Pen::grey;
 }
 
-IntervalRow change_row(std::string label, const Change& change) {
-  return {std::move(label), change.ratio, change.interval, verdict_pen(change.verdict),
+IntervalRow change_row(std::string label, const Change& change, double threshold) {
+  return {std::move(label),
+          change.ratio,
+          change.interval,
+          verdict_pen(change.verdict),
           fmt::format("{}: {} ({})", name_of(change.verdict), format_change(change.ratio),
-                      format_change(change.interval))};
+                      format_change(change.interval)),
+          threshold};
 }
 
-std::string interval_plot(const std::vector<IntervalRow>& rows, const Axis& axis,
-                          const std::vector<double>& guides) {
+std::string interval_plot(const std::vector<IntervalRow>& rows, const Axis& axis) {
   std::string labels;
   std::string lines;
   for (const Tick& tick : axis.ticks) {
@@ -57,24 +60,26 @@ std::string interval_plot(const std::vector<IntervalRow>& rows, const Axis& axis
                           percent_along(axis, tick.at), html_text(tick.label));
     lines += upright_line("tick", axis, tick.at);
   }
-  for (const double guide : guides) lines += upright_line("guide", axis, guide);
 
   std::string html = "<div class=\"plot\">\n" + row_html("", labels, "");
   for (const IntervalRow& row : rows) {
-    html += row_html(row.label, lines + value_svg(row, axis), row.text);
+    const std::string guides = !row.threshold
+                                   ? ""
+                                   : upright_line("guide", axis, 1 / (1 + *row.threshold)) +
+                                         upright_line("guide", axis, 1 + *row.threshold);
+    html += row_html(row.label, lines + guides + value_svg(row, axis), row.text);
   }
   return html + "</div>\n";
 }
 
-std::string ratio_plot(const std::vector<IntervalRow>& rows, double threshold) {
-  Interval range{1 / (1 + threshold), 1 + threshold};
-  const std::vector<double> guides{range.low, range.high};
+std::string ratio_plot(const std::vector<IntervalRow>& rows) {
+  Interval range{1, 1};
   for (const IntervalRow& row : rows) {
     const Interval interval = row.interval.value_or(Interval{row.value, row.value});
-    widen(range, interval.low);
-    widen(range, interval.high);
+    widen(range, std::min(interval.low, 1 / (1 + row.threshold.value())));
+    widen(range, std::max(interval.high, 1 + row.threshold.value()));
   }
-  return interval_plot(rows, ratio_axis(range), guides);
+  return interval_plot(rows, ratio_axis(range));
 }
 
 }  // namespace warpgauge

@@ -17,18 +17,17 @@ struct IntervalRow {
   std::optional<Interval> interval;
   Pen pen = Pen::blue;
   std::string text;
+  std::optional<double> threshold{};  // of a ratio, which is dashed on both sides of no change
 };
 
 Pen verdict_pen(Verdict verdict);
 
 // The row for a change in time, with its verdict in the text.
-IntervalRow change_row(std::string label, const Change& change);
+IntervalRow change_row(std::string label, const Change& change, double threshold);
 
-// `guides` are drawn as dashed lines.
-std::string interval_plot(const std::vector<IntervalRow>& rows, const Axis& axis,
-                          const std::vector<double>& guides = {});
+std::string interval_plot(const std::vector<IntervalRow>& rows, const Axis& axis);
 
-// The same on an axis of ratios, with the threshold marked on both sides of no change.
-std::string ratio_plot(const std::vector<IntervalRow>& rows, double threshold);
+// The same on an axis of ratios. Each row has a threshold.
+std::string ratio_plot(const std::vector<IntervalRow>& rows);
 
 }  // namespace warpgauge

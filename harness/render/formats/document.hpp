@@ -2,9 +2,11 @@
 // own way.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/errors.hpp"
 #include "base/names.hpp"
 #include "render/formats/table.hpp"
 
@@ -47,6 +49,7 @@ struct Document {
   // Text and Markdown cut longer tables, and say so.
   std::size_t most_rows = 25;
   bool compact = false;  // text has no titles, indents or cuts, and each note is below its table
+  std::optional<ExitCode> outcome{};  // of a verdict, which a page shows at a glance
 
   // Unless it has neither rows nor a picture.
   void add(Section section) {

@@ -19,6 +19,27 @@ const char* cell_class(const Column& column) {
   return column.align == Align::right ? R"( class="number")" : "";
 }
 
+// A verdict or a status that calls for attention has a colour too.
+const char* cell_class(const Column& column, const std::string& text) {
+  if (column.title != "verdict" && column.title != "status") return cell_class(column);
+  const auto is = [&](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(words, [&](const char* word) { return text.starts_with(word); });
+  };
+  if (is({"slower", "broken", "wrong_result", "launch_error", "crashed", "timeout"}))
+    return R"( class="fail")";
+  return is({"undecided", "missing", "not_run"}) ? R"( class="open")" : "";
+}
+
+std::string headline_html(const Document& document) {
+  const std::string headline = "<h1>" + html_text(document.headline) + "</h1>";
+  if (!document.outcome) return headline;
+  const auto [css_class, word] =
+      document.outcome == ExitCode::fine         ? std::pair("pass", "\u2713 Pass")
+      : document.outcome == ExitCode::no_verdict ? std::pair("open", "? No verdict")
+                                                 : std::pair("fail", "\u2717 Fail");
+  return fmt::format(R"(<header class="{}"><p>{}</p>{}</header>)", css_class, word, headline);
+}
+
 std::vector<std::size_t> columns_with_text(const Table& table) {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
@@ -53,8 +74,8 @@ std::string html_table(const Table& table) {
   for (const std::vector<std::string>& row : table.rows) {
     html += "<tr>";
     for (const std::size_t index : shown) {
-      html += fmt::format("<td{}>{}</td>", cell_class(table.columns[index]),
-                          index < row.size() ? html_text(row[index]) : "");
+      const std::string text = index < row.size() ? row[index] : "";
+      html += fmt::format("<td{}>{}</td>", cell_class(table.columns[index], text), html_text(text));
     }
     html += "</tr>\n";
   }
@@ -111,7 +132,7 @@ std::string html_page(const Document& document) {
 </head>
 <body>
 <main>
-<h1>{0}</h1>
+{7}
 {3}{4}{5}</main>
 <script>
 {6}</script>
@@ -119,7 +140,7 @@ std::string html_page(const Document& document) {
 </html>
 )",
       html_text(document.headline), chart_css, page_css, paragraphs(document.summary, "summary"),
-      paragraphs(document.warnings, "warning"), body_html, page_js);
+      paragraphs(document.warnings, "warning"), body_html, page_js, headline_html(document));
 }
 
 }  // namespace warpgauge

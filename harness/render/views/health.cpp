@@ -145,7 +145,7 @@ std::string health_csv(const FleetHealth& fleet) {
 }  // namespace
 
 Document health_document(const FleetHealth& fleet, Format format) {
-  Document document{health_headline(fleet)};
+  Document document{.headline = health_headline(fleet), .outcome = fleet.exit_code};
   std::map<std::string, std::pair<std::uint64_t, std::set<std::string>>> models;
   for (const GpuHealth& gpu : fleet.gpus) {
     ++models[gpu.model].first;

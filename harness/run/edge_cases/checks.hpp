@@ -41,7 +41,12 @@ class SanitizerUnusable : public Error {
   explicit SanitizerUnusable(const std::string& message) : Error(ExitCode::no_verdict, message) {}
 };
 
-// What a tool of the sanitizer finds in one case; empty if nothing. Throws SanitizerUnusable.
+// Runs a program behind this launcher, and says whether it came to its end.
+using SanitizedRun = std::function<bool(const std::vector<std::string>& launcher)>;
+
+// What a tool of the sanitizer finds there, or in one case; empty if nothing. These throw
+// SanitizerUnusable.
+std::string sanitize(const std::string& tool, const SanitizedRun& run);
 std::string sanitize_case(const CheckRunner& runner, const std::string& tool, const CaseId& id);
 
 // The first finding in compute-sanitizer's log, on one line; empty if there is none.

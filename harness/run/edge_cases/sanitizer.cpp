@@ -25,46 +25,11 @@ struct ToolRun {
 
 ToolRun run_tool(const CheckRunner& runner, const std::string& tool,
                  const std::vector<CaseId>& cases) {
-  const TemporaryFolder folder;
-  std::vector<std::string> launcher{find_sanitizer(),
-                                    "--tool",
-                                    tool,
-                                    "--log-file",
-                                    folder.path() / "%p",
-                                    "--report-api-errors",
-                                    "no",
-                                    "--show-backtrace",
-                                    "no",
-                                    "--print-limit",
-                                    "1"};
-  // Without padding, a read past one buffer can land in the next.
-  if (tool == "memcheck") launcher.insert(launcher.end(), {"--padding", "4096"});
   ToolRun outcome;
-  std::string trouble;
-  try {
+  outcome.finding = sanitize(tool, [&](const std::vector<std::string>& launcher) {
     outcome.results = runner.run(EdgeCase::sanitizer, cases, launcher);
-  } catch (const Error& error) {
-    if (error.code() != ExitCode::no_verdict) throw;
-    trouble = error.what();
-  }
-  bool has_summary = false;
-  for (const fs::directory_entry& file : fs::directory_iterator(folder.path())) {
-    const std::string log = read_file(file);
-    const std::string first = sanitizer_finding(log);
-    has_summary |= log.find(" SUMMARY: ") != std::string::npos;
-    // What it says of a kernel names a thread or a race. The rest is about the tool, or the
-    // worker's end.
-    if (has_match(R"(by thread \(|[Rr]ace reported|hazard)", first)) {
-      if (outcome.finding.empty()) outcome.finding = first;
-    } else if (!first.empty() &&
-               !has_match("didn't terminate successfully|returned an error", first)) {
-      trouble = first;
-    }
-  }
-  const bool was_cut_short = std::ranges::any_of(outcome.results, is_failure, &CaseResult::status);
-  if (trouble.empty() && !has_summary && !was_cut_short) trouble = "It left no report.";
-  if (outcome.results.empty() || (outcome.finding.empty() && !trouble.empty()))
-    throw SanitizerUnusable(printable("cannot try compute-sanitizer on this machine. " + trouble));
+    return std::ranges::none_of(outcome.results, is_failure, &CaseResult::status);
+  });
   return outcome;
 }
 
@@ -110,6 +75,46 @@ std::string sanitizer_finding(const std::string& log) {
     if (!text.empty() && !is_frame) lines.push_back(text);
   }
   return join(lines, " ") + (lines.empty() ? "" : ".");
+}
+
+std::string sanitize(const std::string& tool, const SanitizedRun& run) {
+  const TemporaryFolder folder;
+  std::vector<std::string> launcher{find_sanitizer(), "--tool", tool, "--log-file",
+                                    folder.path() / "%p"};
+  for (const char* option : {"--report-api-errors", "--show-backtrace"})
+    launcher.insert(launcher.end(), {option, "no"});
+  launcher.insert(launcher.end(), {"--print-limit", "1"});
+  // Without padding, a read past one buffer can land in the next.
+  if (tool == "memcheck") launcher.insert(launcher.end(), {"--padding", "4096"});
+  // A copy of memory that is only partly filled is no fault.
+  if (tool == "initcheck") launcher.insert(launcher.end(), {"--check-api-memory-access", "no"});
+  std::optional<bool> finished;
+  std::string trouble;
+  try {
+    finished = run(launcher);
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::no_verdict) throw;
+    trouble = error.what();
+  }
+  std::string finding;
+  bool has_summary = false;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder.path())) {
+    const std::string log = read_file(file);
+    const std::string first = sanitizer_finding(log);
+    has_summary |= log.find(" SUMMARY: ") != std::string::npos;
+    // What it says of a kernel names a thread or a race. The rest is about the tool, or the
+    // program's end.
+    if (has_match(R"(by thread \(|[Rr]ace reported|hazard)", first)) {
+      if (finding.empty()) finding = first;
+    } else if (!first.empty() &&
+               !has_match("didn't terminate successfully|returned an error", first)) {
+      trouble = first;
+    }
+  }
+  if (trouble.empty() && !has_summary && finished == true) trouble = "It left no report.";
+  if (!finished || (finding.empty() && !trouble.empty()))
+    throw SanitizerUnusable(printable("cannot try compute-sanitizer on this machine. " + trouble));
+  return finding;
 }
 
 std::string sanitize_case(const CheckRunner& runner, const std::string& tool, const CaseId& id) {

@@ -16,7 +16,7 @@ class PythonFile {
   // It forks where it can, which it cannot under a launcher.
   [[nodiscard]] Invocation invocation(std::vector<std::string> launcher) const;
 
-  // Each request then gets a process that is started anew, and so sees today's environment.
+  // Each request then gets a process that is started anew.
   void stop_forking() const { importer_.reset(); }
 
   // The worker's layers and the built-in kernels.

@@ -215,7 +215,7 @@ std::vector<Target> Worker::targets(const RunOptions& options) const {
     throw InputError("a driver's folder has no meaning with --device cpu.");
   require_backend(choice.backend);
   if (choice.is_mig) expose_slice("MIG-" + choice.uuid);
-  if (choice.is_mig && python_file_) python_file_->stop_forking();
+  if (choice.is_mig) stop_forking();  // a fork would not see the slice
   Inventory found{.problem = "The worker listed no devices."};
   for (const Message& message :
        ask({.action = Action::inventory, .backend = choice.backend}, invocation())) {

@@ -55,6 +55,11 @@ class Worker {
 
   [[nodiscard]] const std::vector<CatalogEntry>& variants() const { return catalog_.offers; }
 
+  // From now on no two of its processes share a layout in memory, as the forks of a Python file do.
+  void stop_forking() const {
+    if (python_file_) python_file_->stop_forking();
+  }
+
   // Starts a process of it. Throws InputError.
   [[nodiscard]] WorkerProcess start(Request request, std::vector<std::string> launcher = {}) const;
 

@@ -1,5 +1,5 @@
 // `warpgauge try` links this into a user's program, with --wrap for each name that is given to
-// TRACE or WRAP. Each call becomes a line of the file $WARPGAUGE_TRACE, which inspect/trace.cpp
+// TRACE or WRAP. Each call becomes a line of the file $WARPGAUGE_TRACE, which program/trace.cpp
 // reads. $WARPGAUGE_KERNELS has a line for each kernel: its symbol, and the sizes of its
 // parameters.
 #include <cuda_runtime_api.h>
@@ -49,14 +49,21 @@ class Line {
   }
 
   template <typename T>
-  void add_value(T value) {
+  void add_value(T value, bool asks_cuda = false) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, static_cast<const void*>(&value), sizeof(T));
     // The system refuses to copy from an address that the host cannot read.
     static const int sink = memfd_create("warpgauge", MFD_CLOEXEC);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     const bool is_readable = bits > 4096 && pwrite(sink, reinterpret_cast<void*>(bits), 1, 0) == 1;
-    add("%lx%s ", bits, is_readable ? "r" : "");
+    // Not all that a GPU can reach comes from a traced call: a __managed__ variable does not.
+    cudaPointerAttributes known{};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (is_readable && asks_cuda) cudaPointerGetAttributes(&known, reinterpret_cast<void*>(bits));
+    add("%lx%s ", bits,
+        known.devicePointer != nullptr && known.type != cudaMemoryTypeUnregistered ? "s"
+        : is_readable                                                              ? "r"
+                                                                                   : "");
   }
 
   void finish(const char* error, const char* text, const void* made = nullptr) {
@@ -168,7 +175,7 @@ cudaError_t traced_launch(const char* symbol, dim3 grid, dim3 block, void** argu
     const std::size_t size_bytes = std::strtoul(sizes, &sizes, 10);
     std::uint64_t bits = 0;
     std::memcpy(&bits, *arguments++, size_bytes < sizeof bits ? size_bytes : sizeof bits);
-    line.add_value(bits);
+    line.add_value(bits, /*asks_cuda=*/true);
   }
   return line.finish(launch());
 }

@@ -104,7 +104,8 @@ class Decoder {
         types.push_back({part[0], static_cast<unsigned>(std::stoul(part.substr(1)))});
       if (std::ranges::count(modes, part) > 0) next.mode = part;
       if (part == "warp") next.op = Op::nothing;
-      next.yields |= part == "volatile" || part == "warp";
+      next.yields |=
+          part == "volatile" || part == "warp" || (part == "global" && next.op == Op::ld);
     }
     if (types.empty()) return;
     next.type = types.front();

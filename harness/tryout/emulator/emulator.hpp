@@ -1,5 +1,5 @@
-// Runs the PTX of simple kernels on the CPU. A thread runs until it must wait, so a missing barrier
-// gives a wrong result.
+// Runs the PTX of simple kernels on the CPU. A thread runs until it must wait, as for a load, so a
+// missing barrier or atomic gives a wrong result.
 #pragma once
 
 #include <cstdint>

@@ -136,6 +136,12 @@ Status __cudaLaunchKernel(const void* handle, Shape grid, Shape block, void** ar
   return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes);
 }
 
+Status cudaLaunchKernelExC(const Configuration* shape, const void* function, void** arguments) {
+  return cudaLaunchKernel(function, shape->grid, shape->block, arguments, shape->shared_bytes);
+}
+
+Status cudaPointerGetAttributes() { return success; }  // and leaves them "unregistered"
+
 Status cudaMalloc(std::uint64_t* address, std::size_t bytes) {
   return allocate(address, bytes, false);
 }

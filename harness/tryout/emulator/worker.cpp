@@ -21,7 +21,8 @@ class EmulatedModule final : public Module {
     return &kernels_[symbol];
   }
 
-  void launch(const Call& /*call*/, const Pass& pass, void** arguments) override {
+  void launch(const Call& /*call*/, const Pass& pass, void** arguments,
+              bool /*cooperative*/) override {
     const auto memory_at = [](std::uint64_t address) {
       return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
     };

@@ -22,8 +22,8 @@ bool went_wrong(const CaseResult& result) {
 }
 
 // The first fault that the sanitizer finds. Its warnings, and its own troubles, become notes.
-std::string sanitize(const CheckRunner& runner, const CaseId& id, KernelAnswer& answer,
-                     bool races_only = false) {
+std::string first_fault(const CheckRunner& runner, const CaseId& id, KernelAnswer& answer,
+                        bool races_only = false) {
   if (!find_tool("compute-sanitizer") || id.size > 16 * largest_trial_size) return "";
   for (const std::string tool : {"memcheck", "racecheck"}) {
     if (tool == "racecheck" ? !answer.kernel.behaviour.uses_shared : races_only) continue;
@@ -74,13 +74,13 @@ class Examiner {
     const std::optional<CaseId> own = own_case();
     if (!own) return true;
     const CaseResult result = experiments_.results_of({*own})[0];
+    if (passed(result)) answer_.own_case = own;
     if (passed(result) && !style_) {
       own_only_ = own;
       style_ = {Style::fixed_size, own->block, 1, own->size, own->grid > 1};
     }
-    if (!went_wrong(result) || (!style_ && !answer_.guess.doubt.empty())) return true;
-    const std::string launch = fmt::format("as the program launches it, with {} and <<<{}, {}>>>",
-                                           count_of(own->size, "element"), own->grid, own->block);
+    if (!went_wrong(result) || (!style_ && !answer_.guess.doubts.empty())) return true;
+    const std::string launch = own_launch_text(*own);
     if (binding_.leaves == Leaves::first_element && own->grid > 1 && !races(*own)) {
       answer_.judgement = Judgement::undecided;
       answer_.finding = fmt::format(
@@ -92,7 +92,8 @@ class Examiner {
     blame(result, launch);
     if (own->grid > 1 && !kernel_.behaviour.uses_block)
       answer_.causes.emplace_back("It never reads blockIdx, so every block does the same work.");
-    if (!style_ && kernel_.behaviour.has_barrier && !std::has_single_bit(own->block))
+    const bool halves = kernel_.behaviour.has_barrier || binding_.leaves == Leaves::first_element;
+    if (halves && !(style_ && style_->block == own->block) && !std::has_single_bit(own->block))
       answer_.causes.emplace_back(
           "A sum that halves the block needs its size to be a power of two.");
     if (style_ && style_->kind == Style::spread && style_->items <= 2 &&
@@ -100,11 +101,22 @@ class Examiner {
       answer_.causes.push_back(
           fmt::format("That grid covers only {}. Round the number of blocks up.",
                       count_of(own->grid * own->block * style_->items, "element")));
+    } else {
+      explain_last_block(*own);
     }
     return false;
   }
 
-  bool races(const CaseId& id) { return !sanitize(runner_, id, answer_, true).empty(); }
+  void explain_last_block(const CaseId& failed) {
+    if (!style_ || !kernel_.behaviour.uses_shared ||
+        failed.size % (failed.block * style_->items) == 0)
+      return;
+    answer_.causes.emplace_back(
+        "It is right when its last block is full. Threads past the end must still write their "
+        "places in shared memory, as zeros, and reach every barrier.");
+  }
+
+  bool races(const CaseId& id) { return !first_fault(runner_, id, answer_, true).empty(); }
 
   void blame(const CaseResult& failed, const std::string& finding) {
     condemn(runner_, failed, answer_);
@@ -118,7 +130,7 @@ class Examiner {
                                   ? LaunchStyle{Style::spread, blocks_.at(0)}
                                   : LaunchStyle{Style::one_tile, blocks_.at(0), 1, 0, false};
     const CaseResult result = experiments_.results_of({experiments_.easy_case(plain)})[0];
-    std::string doubt = answer_.guess.doubt;
+    std::string doubt = answer_.guess.doubt();
     if (!went_wrong(result)) doubt = result.reason;
     if (doubt.empty() && !has_count(binding_))
       doubt = "It has no count, so its size may be one that was not tried. Give it with --sizes.";
@@ -141,17 +153,18 @@ class Examiner {
     return binding_.has_dynamic_shared || shared_room(kernel_, binding_) != 0 || races(*result.id);
   }
 
-  // A kernel that reads blockIdx is written for several blocks, unless its program says otherwise.
+  // Blocks that read different elements are meant to be several, unless the program says otherwise.
   bool needs_no_single_block() {
-    const bool meant_as_one =
-        options_.sweep.grids == Sizes{1} || (binding_.own_launch && binding_.own_launch->grid == 1);
-    if (!kernel_.behaviour.uses_block || style_->has_many_blocks || meant_as_one) return true;
+    const bool meant_as_one = options_.sweep.grids == Sizes{1} || answer_.own_case ||
+                              (binding_.own_launch && binding_.own_launch->grid == 1);
+    const bool divides = std::ranges::any_of(kernel_.behaviour.accesses, &Access::read_by_block);
+    if (!divides || style_->has_many_blocks || meant_as_one) return true;
     const CaseResult result = experiments_.results_of(
         {experiments_.easy_case({Style::spread, style_->block, style_->items})})[0];
     const bool has_one_place = binding_.leaves == Leaves::first_element ||
                                (binding_.leaves == Leaves::output && binding_.operation != "add" &&
                                 !kernel_.parameters[binding_.result_argument].access.atomic);
-    if (!has_one_place && went_wrong(result)) {
+    if (!has_one_place && went_wrong(result) && !answer_.guess.doubts.contains(Doubt::count)) {
       blame(result, fmt::format("at {}, although it is right as one block",
                                 count_of(result.id->size, "element")));
       return false;
@@ -186,18 +199,38 @@ class Examiner {
     for (const std::uint64_t size : options_.sweep.sizes) {
       if (size <= largest_trial_size) sizes.insert(size);
     }
-    // One failure is enough, and each can cost a worker.
-    for (const Sizes& batch : {Sizes{1}, Sizes(sizes.begin(), sizes.end())}) {
-      const auto results = experiments_.results_of(
-          mapped(batch, [&](std::uint64_t size) { return style_->case_at(binding_, size); }));
-      const auto failed = std::ranges::find_if(results, went_wrong);
-      if (failed == results.end()) continue;
-      blame(*failed,
-            fmt::format("from {} on, with blocks of {}, although it is right at {}",
-                        count_of(failed->id->size, "element"), style_->block, style_->easy_size()));
+    std::vector<std::string> wrong;
+    std::vector<std::string> right{std::to_string(style_->easy_size())};
+    std::optional<CaseResult> first;
+    for (const CaseResult& result : experiments_.results_of(
+             mapped(sizes, [&](std::uint64_t size) { return style_->case_at(binding_, size); }))) {
+      if (passed(result)) right.insert(right.end() - 1, std::to_string(result.id->size));
+      if (!went_wrong(result)) continue;
+      wrong.push_back(std::to_string(result.id->size));
+      if (!first) first = result;
+    }
+    if (!first) return true;
+    // That it is meant for every size is only a guess, where the program shows one that works.
+    if (answer_.own_case && !options_.edge_cases) {
+      answer_.limit =
+          fmt::format("But it is wrong for a count of {}, and right for {}. For {}: {}",
+                      join_some(wrong, 5), join_some(right, 4), wrong[0], first->reason);
+      examined_.proven_block.reset();
+      claims_every_size_ = false;
+      own_only_ = answer_.own_case;
+      return true;
+    }
+    if (answer_.guess.doubts.contains(Doubt::count)) {
+      answer_.judgement = Judgement::undecided;
+      answer_.finding =
+          "Only some counts gave the right result. " + answer_.guess.doubts[Doubt::count];
       return false;
     }
-    return true;
+    blame(*first,
+          fmt::format("from {} on, with blocks of {}, although it is right at {}",
+                      count_of(first->id->size, "element"), style_->block, style_->easy_size()));
+    explain_last_block(*first->id);
+    return false;
   }
 
   [[nodiscard]] CaseId awkward_case() const {
@@ -210,7 +243,7 @@ class Examiner {
       answer_.notes.emplace_back(
           "compute-sanitizer is not installed, so races and stray reads may be unseen.");
     const CaseId id = awkward_case();
-    const std::string finding = sanitize(runner_, id, answer_);
+    const std::string finding = first_fault(runner_, id, answer_);
     if (finding.empty()) return true;
     answer_.judgement = Judgement::wrong;
     answer_.finding = fmt::format("at {}, with blocks of {}, although its result can be right",
@@ -245,10 +278,9 @@ class Examiner {
 
   void approve() {
     answer_.judgement = Judgement::right;
+    if (answer_.own_case) examined_.to_time = {*answer_.own_case};
     if (own_only_) {
-      answer_.finding = fmt::format("as the program launches it, with {}; no other launch worked",
-                                    count_of(own_only_->size, "element"));
-      examined_.to_time = {*own_only_};
+      if (answer_.limit.empty()) answer_.limit = "No other launch worked.";
       return;
     }
     std::vector<LaunchStyle> good = experiments_.working(mapped(blocks_, [&](std::uint64_t block) {
@@ -271,6 +303,7 @@ class Examiner {
       answer_.notes.insert(answer_.notes.begin(), answer_.guess.suspicions.begin(),
                            answer_.guess.suspicions.end());
     }
+    if (answer_.own_case && style_->kind == Style::fixed_size) return;  // the grid is its own too
     for (const LaunchStyle& style : good) experiments_.add_cases_to_time(style, examined_.to_time);
   }
 
@@ -295,7 +328,7 @@ void condemn(const CheckRunner& runner, const CaseResult& failed, KernelAnswer& 
                                failed.id->block);
   answer.causes = {failed.reason};
   const std::string finding =
-      failed.status == Status::timeout ? "" : sanitize(runner, *failed.id, answer);
+      failed.status == Status::timeout ? "" : first_fault(runner, *failed.id, answer);
   if (!finding.empty()) answer.causes.push_back(finding);
   answer.causes.insert(answer.causes.end(), answer.guess.suspicions.begin(),
                        answer.guess.suspicions.end());

@@ -17,8 +17,8 @@ struct Examined {
 };
 
 // Fills in the answer, which has a binding. A failure counts against the kernel only if its launch
-// is the program's own, or one that has been seen to work at another size; or if nothing works, and
-// the guess has no doubt.
+// is the program's own; or, where no program shows a launch that works, if it has been seen to work
+// at another size, or nothing works and the guess has no doubt.
 Examined examine(const CheckRunner& runner, const DeviceLimits& limits, KernelAnswer& answer);
 
 // "Got 3, expected 4." and so on, for a case that failed after all.

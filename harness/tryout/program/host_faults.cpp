@@ -123,9 +123,13 @@ class Follower {
           each.access.written_first ? !each.access.written : each.access.read;
       if (needs_content && !place.was_filled && knows_contents_ && is_first &&
           findings_.fault.empty()) {
-        findings_.warnings.push_back(fmt::format(
+        const std::string text = fmt::format(
             "{} is launched{} before anything was put into {}. cudaMalloc does not clear memory.",
-            kernel.name, at(call), each.name));
+            kernel.name, at(call), each.name);
+        // A load may be one that no thread reaches, but a total is there to be added to.
+        const bool is_total = each.access.atomic && !each.access.indexed &&
+                              has_match(R"((atom|red)\S*\.add)", kernel.entry.body);
+        is_total ? void(findings_.fault = text) : findings_.warnings.push_back(text);
       }
       if (each.access.changes() || each.access.unclear) space_.note_filled(value.bits);
     }
@@ -167,7 +171,7 @@ class Follower {
     if (!shortage.empty() && findings_.fault.empty() && last_.broken_rules.empty()) {
       const std::string text =
           fmt::format("In the launch of {}{}, {}", kernel.name, at(call), shortage);
-      guess.doubt.empty() ? void(findings_.fault = text) : findings_.warnings.push_back(text);
+      guess.doubts.empty() ? void(findings_.fault = text) : findings_.warnings.push_back(text);
     }
     const bool is_plain =
         volume(launch.grid) == launch.grid.x && volume(launch.block) == launch.block.x;
@@ -255,7 +259,7 @@ class Follower {
   Launched last_;
   std::string first_bad_pointer_;
   bool opted_in_ = false;
-  bool knows_contents_ = true;  // no kernel has run whose stores are unknown
+  bool knows_contents_ = program_.is_whole;  // no kernel has run whose stores are unknown
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ struct TracedProgram {
   std::vector<TracedCall> calls;
   DeviceLimits limits;
   std::optional<Binary> binary;
+  bool is_whole = true;  // no launch, copy or fill can be missing from the calls
   // "my.cu:12", or empty.
   std::function<std::string(const TracedCall&)> line_of = [](const TracedCall& /*call*/) {
     return std::string();

@@ -81,11 +81,23 @@ TEST(HostFaults, TheFirstFailureGetsItsCause) {
                 HasSubstr(cause));
 }
 
-TEST(HostFaults, WhatWorksOnlyByLuckIsAWarning) {
+TEST(HostFaults, ATotalThatWasNeverZeroedIsAFault) {
   EXPECT_THAT(
       findings_of(call("cudaMemset", "a000 0 190") + call("launch", "1 1 1 80 1 1 0 a000 b000 64"))
+          .fault,
+      HasSubstr("before anything was put into `total`"));
+}
+
+TEST(HostFaults, AManagedVariableIsNoHostMemory) {
+  EXPECT_THAT(findings_of(filled + call("launch", "1 1 1 80 1 1 0 a000 8000s 64")).warnings,
+              IsEmpty());
+}
+
+TEST(HostFaults, WhatWorksOnlyByLuckIsAWarning) {
+  EXPECT_THAT(
+      findings_of(call("cudaMemset", "b000 0 4") + call("launch", "1 1 1 80 1 1 0 a000 b000 64"))
           .warnings,
-      ElementsAre(HasSubstr("before anything was put into `total`")));
+      ElementsAre(HasSubstr("before anything was put into `values`")));
   const HostFindings findings =
       findings_of(filled + call("launch", "1 1 1 80 1 1 0 8000r b000 64"));
   EXPECT_EQ(findings.fault, "");

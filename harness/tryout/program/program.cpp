@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include "base/input/pattern.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
+#include "run/edge_cases/checks.hpp"
+#include "run/processes/toolkit.hpp"
 #include "tryout/experiments/launch_style.hpp"
 
 namespace warpgauge {
@@ -23,6 +26,32 @@ std::string ending_of(const ProgramRun& run, double timeout_s) {
   const std::string last = printable(split(trim(run.output), '\n').back().substr(0, 200));
   return fmt::format("The program {}.{}", run.ending.detail,
                      last.empty() ? "" : " Its last line: " + last);
+}
+
+// The first fault that the sanitizer sees in the program's own launches. No guess has a part in it.
+std::string sanitize_program(const UserFile& file, const Variables& variables, double timeout_s,
+                             Answer& answer) {
+  const bool uses_shared = std::ranges::any_of(
+      file.kernels(), [](const FoundKernel& each) { return each.behaviour.uses_shared; });
+  try {
+    for (const std::string tool : {"memcheck", "racecheck", "initcheck"}) {
+      if (tool == "racecheck" && !uses_shared) continue;
+      const std::string finding = sanitize(tool, [&](const std::vector<std::string>& launcher) {
+        std::vector<TracedCall> calls;
+        if (file.run(variables, 3 * timeout_s, calls, launcher).ending.kind ==
+            WorkerEvent::Kind::ended)
+          return true;
+        answer.warnings.push_back("The program did not finish under " + tool +
+                                  ". --timeout allows it more.");
+        return false;
+      });
+      if (has_match("^(Invalid |Error: Race |Uninitialized )", finding))
+        return "compute-sanitizer found this in its own launches: " + finding;
+    }
+  } catch (const SanitizerUnusable& error) {
+    answer.warnings.push_back(capitalized(error.what()));
+  }
+  return "";
 }
 
 void say_what_never_ran(const HostFindings& findings, bool had_its_turn, Answer& answer) {
@@ -60,6 +89,7 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
   TracedProgram program{.limits = answer.limits,
                         .binary = Binary{parse_code_targets(
                             fmt::format("{0}+PTX", capability_name(file.built_for())), "--cc")},
+                        .is_whole = file.is_traced_whole(),
                         .line_of = [&](const TracedCall& call) { return file.line_of(call); }};
   Variables variables;
   if (!target.entry.device.mig.value_or(false) && !target.entry.device.uuid.empty())
@@ -73,19 +103,24 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
   if (!run.ending.succeeded && findings.fault.empty())
     answer.warnings.push_back(ending_of(run, timeout_s));
   // One that fails before any CUDA call may only want arguments.
-  const bool had_its_turn = run.ending.succeeded ||
-                            (run.ending.kind == WorkerEvent::Kind::ended && !program.calls.empty());
-  say_what_never_ran(findings, had_its_turn, answer);
+  const bool had_its_turn = run.ending.succeeded || !program.calls.empty();
+  const bool has_ended = run.ending.kind == WorkerEvent::Kind::ended;
+  if (has_ended && program.is_whole) say_what_never_ran(findings, had_its_turn, answer);
+  if (has_ended && answer.program_fault.empty() && !file.source().reads_input &&
+      (!findings.launches.empty() || !program.is_whole) && find_tool("compute-sanitizer"))
+    answer.program_fault = sanitize_program(file, variables, timeout_s, answer);
   for (KernelAnswer& each : answer.kernels) {
     const auto own = findings.own_launches.find(each.kernel.entry.symbol);
     if (own == findings.own_launches.end()) continue;
     each.guess.binding->own_launch = own->second;
-    if (each.guess.doubt.empty() && own->second.room / 2 >= own->second.size)
-      each.guess.doubt = "The program's vectors are longer than the count that it passes.";
-    if (findings.launches.at(own->first) == 1) continue;
-    if (each.guess.doubt.empty())
-      each.guess.doubt =
-          "The program launches it more than once, so one launch may be only a step.";
+    std::map<Doubt, std::string>& doubts = each.guess.doubts;
+    if (own->second.room / 2 >= own->second.size)
+      doubts.try_emplace(Doubt::count,
+                         "The program's vectors are longer than the count that it passes.");
+    doubts.erase(Doubt::single_step);
+    if (findings.launches.at(own->first) == 1 && program.is_whole) continue;
+    doubts[Doubt::single_step] =
+        "The program may launch it more than once, so one launch may be only a step.";
     if (!has_count(*each.guess.binding)) each.guess.binding->own_launch->size = 0;
   }
   return std::move(findings.launches);

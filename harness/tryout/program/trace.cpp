@@ -22,7 +22,8 @@ std::vector<TracedCall> parse_trace(const std::string& text) {
                                       std::strtoull(fields[6].c_str(), nullptr, 16)});
     for (const std::string& word : split(fields[3], ' ')) {
       if (!word.empty())
-        call.arguments.push_back({std::strtoull(word.c_str(), nullptr, 16), word.ends_with('r')});
+        call.arguments.push_back(
+            {std::strtoull(word.c_str(), nullptr, 16), word.ends_with('r'), word.ends_with('s')});
     }
   }
   return calls;
@@ -63,6 +64,7 @@ void AddressSpace::note_filled(std::uint64_t address) {
 AddressSpace::Place AddressSpace::place_of(const TracedValue& address) const {
   if (address.bits == 0) return {Kind::null};
   const std::optional<std::size_t> at = holder_of(address.bits);
+  if (!at && address.is_shared) return {Kind::shared_with_host, unknown_size_bytes};
   const bool is_stale =
       at && address.is_readable && allocations_[*at].kind != Kind::shared_with_host;
   if (!at || is_stale) return {address.is_readable ? Kind::host : Kind::unknown};

@@ -11,6 +11,7 @@ namespace warpgauge {
 struct TracedValue {
   std::uint64_t bits = 0;
   bool is_readable = false;  // as an address, by the host
+  bool is_shared = false;    // and by the GPU too
 };
 
 struct TracedCall {

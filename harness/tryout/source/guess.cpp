@@ -33,11 +33,14 @@ bool name_says_it_all(const FoundKernel& kernel, const std::string& operation) {
          | f | k | parallel | simple | naive | basic | shared | smem | mem | global | block | warp
          | shuffle | shfl | atomic | tree | pairwise | in | place | inplace | grid | stride | of
          | interleaved | sequential | neighbored | unrolled | dynamic )\b \ ? )+$)";
-  const bool picks_one =
-      words.find("sum") == std::string::npos &&
-      has_match(R"(\b(max|min|selp)\.|setp\.\w+\.f|atom\S*\.(max|min|cas))", kernel.entry.body) &&
-      !has_match(R"(\badd\.(rn\.)?f|\bfma\.|atom\S*\.add)", kernel.entry.body);
-  return has_match(own, words) && has_match(all_known, words) && !picks_one;
+  return has_match(own, words) && has_match(all_known, words);
+}
+
+// It compares values, and adds no floats. Any kernel adds integers, for its indices.
+bool picks_one(const FoundKernel& kernel) {
+  return name_words(kernel).find("sum") == std::string::npos &&
+         has_match(R"(\b(max|min)\.|setp\.\w+\.f|atom\S*\.(max|min|cas))", kernel.entry.body) &&
+         !has_match(R"(\badd\.(rn\.)?b?f|\bfma\.|atom\S*\.add)", kernel.entry.body);
 }
 
 bool is_named_as_a_count(const Parameter& parameter) {
@@ -64,6 +67,7 @@ class Guesser {
       : kernel_(kernel), stated_(std::move(operation)) {
     binding_.symbol = kernel.entry.symbol;
     binding_.has_dynamic_shared = kernel.entry.has_dynamic_shared;
+    binding_.is_cooperative = kernel.behaviour.syncs_grid;
   }
 
   Guess guess() && {
@@ -95,8 +99,8 @@ class Guesser {
     return kernel_.parameters[binding_.result_argument];
   }
 
-  void doubt(std::string reason) {
-    if (guess_.doubt.empty()) guess_.doubt = capitalized(std::move(reason));
+  void doubt(Doubt kind, std::string reason) {
+    guess_.doubts.try_emplace(kind, capitalized(std::move(reason)));
   }
 
   static Passed role_of(const Parameter& each) {
@@ -123,8 +127,8 @@ class Guesser {
     }
     if (count.type == Type::i32)
       binding_.largest_count = count.is_unsigned ? UINT32_MAX : INT32_MAX;
-    if (!is_named_as_a_count(count))
-      doubt(fmt::format("{} may not be the number of elements.", count.name));
+    if (!is_named_as_a_count(count) || kernel_.behaviour.scaled.contains(counts[0]))
+      doubt(Doubt::count, fmt::format("{} may not be the number of elements.", count.name));
   }
 
   [[nodiscard]] bool is_vector(const Access& access) const {
@@ -138,6 +142,11 @@ class Guesser {
     auto found = where([&](Passed passed, const Access& access) {
       return passed == Passed::scratch && !is_vector(access);
     });
+    // Of several, those that it reads again hold partial sums.
+    const auto unread = where([&](Passed passed, const Access& access) {
+      return passed == Passed::scratch && !is_vector(access) && !access.read;
+    });
+    if (unread.size() == 1) found = unread;
     for (const Passed kind : {Passed::scratch, Passed::input_copy}) {
       if (found.empty())
         found = where([&](Passed passed, const Access&) { return passed == kind; });
@@ -167,8 +176,14 @@ class Guesser {
     if (!stated_.empty() && stated_ != binding_.operation)
       throw Misfit{
           fmt::format("It reads {}, which does not fit {}.", count_of(count, "vector"), stated_)};
-    if (stated_.empty() && !name_says_it_all(kernel_, binding_.operation))
-      doubt(fmt::format("Its name does not say what it computes. If that is {0}, add --op {0}.",
+    const bool compares = stated_.empty() && picks_one(kernel_);
+    if (compares && !is_integer(kernel_.parameters[inputs().front()].type.value()))
+      throw Misfit{
+          "It compares values and adds none, as a maximum does. That is out of scope for a plain "
+          "kernel, but an operation of your own can check it."};
+    if (compares || (stated_.empty() && !name_says_it_all(kernel_, binding_.operation)))
+      doubt(Doubt::name,
+            fmt::format("Its name does not say what it computes. If that is {0}, add --op {0}.",
                         binding_.operation));
     Passed& passed = binding_.arguments[binding_.result_argument];
     if (adds) {
@@ -184,6 +199,7 @@ class Guesser {
       binding_.leaves = Leaves::first_element;
       if (!cooperates && kernel_.behaviour.uses_thread)
         doubt(
+            Doubt::single_step,
             "Its threads never wait for each other, so it may be one step of a loop on the host.");
       return;
     }
@@ -193,7 +209,8 @@ class Guesser {
     } else if (access.by_block) {
       binding_.leaves = Leaves::block_sums;
       if (access.read)
-        doubt(fmt::format("It reads {} too, so that may hold more than partial sums.",
+        doubt(Doubt::result,
+              fmt::format("It reads {} too, so that may hold more than partial sums.",
                           result().name));
     } else {
       passed = Passed::output;
@@ -263,11 +280,14 @@ class Guesser {
       if (kernel_.parameters[at].access.read) continue;
       lines.push_back(fmt::format("It never reads {}.", kernel_.parameters[at].name));
       if (stated_.empty())
-        doubt(fmt::format("It never uses {0}. If it computes {1}, add --op {1}.",
-                          kernel_.parameters[at].name, binding_.operation));
+        doubt(Doubt::parameters, fmt::format("It never uses {0}. If it computes {1}, add --op {1}.",
+                                             kernel_.parameters[at].name, binding_.operation));
     }
     const bool is_one_place =
         binding_.operation != "add" && binding_.leaves == Leaves::output && !access.atomic;
+    // Each thread then loads the one place and stores its own value there, whatever that means.
+    if (is_one_place && binding_.accumulates && access.stores_own_value && !code.cooperates)
+      guess_.doubts.erase(Doubt::name);
     if (is_one_place && binding_.accumulates && (code.uses_thread || code.uses_block)) {
       lines.push_back(
           fmt::format("It adds to {} without atomicAdd, so threads overwrite each other's sums.",
@@ -295,7 +315,7 @@ Guess guess_binding(const FoundKernel& kernel, const std::string& operation) {
   try {
     return Guesser(kernel, operation).guess();
   } catch (const Misfit& misfit) {
-    return {.doubt = misfit.reason};
+    return {.doubts = {{Doubt::parameters, misfit.reason}}};
   }
 }
 

@@ -23,7 +23,7 @@ TEST(GuessBinding, AnUnnamedParameterHasACapitalOnlyAtTheStartOfASentence) {
 )";
   const SourceFile text = read_source("__global__ void sum(const float*, float* total, int) {}");
   const Guess guess = guess_binding(find_kernels(text, adds_one, "").at(0), "");
-  EXPECT_EQ(guess.doubt, "Parameter 3 may not be the number of elements.");
+  EXPECT_EQ(guess.doubt(), "Parameter 3 may not be the number of elements.");
   EXPECT_THAT(guess.assumptions, Contains("Parameter 3 is the number of elements."));
   EXPECT_THAT(guess.suspicions, Contains("It never reads parameter 1."));
 }

@@ -98,7 +98,7 @@ class Flow {
   std::map<std::string, Origin> origins_;
 };
 
-void note_access(const Instruction& each, Origin address, Access& access) {
+void note_access(const Instruction& each, Origin address, Origin value, Access& access) {
   access.unclear |= std::popcount(address & pointers) > 1;
   const bool displaced = has_match(R"(\+-?[1-9])", each.address) ||
                          each.operation.find(".v2") != std::string::npos ||
@@ -107,6 +107,7 @@ void note_access(const Instruction& each, Origin address, Access& access) {
   if (each.is("ld") || each.is("ldu")) {
     access.read = true;
     access.read_by_thread |= (address & thread) != 0;
+    access.read_by_block |= (address & block_origin) != 0;
     return;
   }
   if (!each.is("st") && !each.is("atom") && !each.is("red")) {
@@ -115,6 +116,7 @@ void note_access(const Instruction& each, Origin address, Access& access) {
   }
   access.written_first |= !access.read;
   (each.is("st") ? access.written : access.atomic) = true;
+  access.stores_own_value |= (value & thread) != 0;
   access.by_thread |= (address & thread) != 0;
   access.by_block |= (address & block_origin) != 0;
   access.in_loop |= (address & loop) != 0 || displaced;
@@ -162,15 +164,26 @@ Behaviour behaviour_of(const Entry& entry, const std::vector<bool>& is_pointer) 
       .uses_block = has_match(R"(%ctaid\.)", entry.body),
       .uses_shared = has_match(R"(\.shared\b)", entry.body),
       .has_barrier = has_match(R"(\b(bar|barrier)\.(?!warp))", entry.body),
-      .cooperates = has_match(R"(\b(bar|barrier|shfl|atom|red|redux)\.)", entry.body)};
+      .cooperates = has_match(R"(\b(bar|barrier|shfl|atom|red|redux)\.)", entry.body),
+      .has_effect = has_match(
+          R"(\b(st|atom|red|cp|sust|multimem|wmma)\.(?!local|shared)|\b(call|trap)\b)", entry.body),
+      .syncs_grid = has_match("%envreg[12]", entry.body)};
   const Flow flow(entry, is_pointer);
+  std::map<std::string, std::size_t> parameters;  // by the register that holds each
   for (const Instruction& each : flow.code()) {
+    for (const Match& place : matches(R"(_param_(\d+)$)", each.is("ld.param") ? each.address : ""))
+      parameters[each.targets.at(0)] = std::stoul(place[1]);
+    for (const std::string& factor : each.sources) {
+      if ((each.is("mul") || each.is("mad") || each.is("shl")) && parameters.contains(factor))
+        behaviour.scaled.insert(parameters[factor]);
+    }
     if (each.is("setp")) note_limit(each, flow.of(each.sources), behaviour);
     if (each.address.empty() || each.is("ld.param")) continue;
     const Origin address = flow.of(registers_in(each.address));
     const Origin handed_on = each.is("st.param") ? flow.of(each.sources) : 0;
     for (std::size_t at = 0; at < std::min<std::size_t>(is_pointer.size(), 60); ++at) {
-      if ((address >> at & 1U) != 0) note_access(each, address, behaviour.accesses[at]);
+      if ((address >> at & 1U) != 0)
+        note_access(each, address, flow.of(each.sources), behaviour.accesses[at]);
       behaviour.accesses[at].unclear |= (handed_on >> at & 1U) != 0;
     }
   }

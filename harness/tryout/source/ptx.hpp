@@ -16,6 +16,8 @@ struct Access {
   bool written_first = false;  // before any load, in the order of the code
   bool indexed = false;        // anything but the first element is used
   bool read_by_thread = false;
+  bool read_by_block = false;
+  bool stores_own_value = false;  // one that depends on the thread
   // What the addresses of its stores and atomics depend on.
   bool by_thread = false;
   bool by_block = false;
@@ -44,6 +46,9 @@ struct Behaviour {
   bool uses_shared = false;
   bool has_barrier = false;
   bool cooperates = false;  // by a barrier, a shuffle or an atomic
+  bool has_effect = false;  // a store outside the block, or a call
+  bool syncs_grid = false;
+  std::set<std::size_t> scaled;  // the parameters that it multiplies by something
   // Constants that an index is compared with, among which is a size that the code fixes.
   std::set<std::uint64_t> limits;
 };

@@ -1,5 +1,6 @@
 #include "tryout/source/source.hpp"
 
+#include <algorithm>
 #include "base/input/pattern.hpp"
 #include "base/text.hpp"
 
@@ -34,6 +35,20 @@ std::vector<std::string> split_list(std::string_view text) {
   for (std::string& piece : pieces) piece = std::string(trim(piece));
   if (pieces.size() == 1 && (pieces[0].empty() || pieces[0] == "void")) pieces.clear();
   return pieces;
+}
+
+std::string device_code_of(const std::string& text, const std::string& missing_header) {
+  constexpr const char* piece =
+      R"((?xm) ^ [ \t]* \# [ \t]* include [ \t]* [<"] ([^>"\n]*) .* | ^ [ \t]* (?: \# | // ) (?: .* \\ \n )* .*
+         | ^ ( (?: [^;{}\#/] | /(?![/*]) )*? \) \s* ) ( \{ (?: [^{}]++ | (?3) )*+ \} ) | [\s\S] )";
+  std::string kept;
+  for (const Match& each : matches(piece, text)) {
+    const bool is_host = !each[2].empty() && !has_match("__(global|device)__|constexpr", each[2]);
+    kept += is_host || each[1] == missing_header
+                ? std::string(std::ranges::count(each[0], '\n'), '\n')
+                : each[0];
+  }
+  return kept;
 }
 
 SourceFile read_source(const std::string& text) {

@@ -21,6 +21,9 @@ struct SourceFile {
 
 SourceFile read_source(const std::string& text);
 
+// Without this include, and without the functions of the host. The lines keep their numbers.
+std::string device_code_of(const std::string& text, const std::string& missing_header);
+
 // At the commas outside any brackets.
 std::vector<std::string> split_list(std::string_view text);
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include <fmt/ranges.h>
+#include <cstring>
 #include "base/errors.hpp"
 #include "base/input/encoding.hpp"
 #include "base/input/pattern.hpp"
@@ -80,6 +81,7 @@ UserFile::UserFile(const std::string& path, std::optional<Capability> wanted)
   keep_input(path);
   boost::replace_all(text_, "\r\n", "\n");
   std::ranges::replace(text_, '\r', '\n');
+  text_ = boost::replace_all_copy('\n' + text_, "\n%%", "\n//").substr(1);  // a notebook's magic
   source_ = read_source(text_);
   nvcc_ = find_nvcc();
   built_for_ = nearest(wanted);
@@ -88,8 +90,24 @@ UserFile::UserFile(const std::string& path, std::optional<Capability> wanted)
 }
 
 void UserFile::find_kernels(const TemplateChoice& choice) {
-  if (const std::string errors = compile(""); !errors.empty())
-    throw InputError(fmt::format("{} does not compile:\n{}", name_, errors));
+  std::string errors = compile("");
+  // The kernels seldom need what only the host code includes, such as PyTorch's headers.
+  std::vector<std::string> missing;
+  while (missing.size() < 20) {
+    const std::vector<Match> found = matches(R"(fatal error: (\S+): No such file)", errors);
+    if (found.empty() || std::ranges::count(missing, found[0][1]) > 0) break;
+    text_ = device_code_of(text_, missing.emplace_back(found[0][1]));
+    source_ = read_source(text_);
+    errors = compile("");
+  }
+  const std::string advice =
+      fmt::format("nvcc does not find {}. To give it a folder, set NVCC_APPEND_FLAGS=-IFOLDER.",
+                  join(missing, " or "));
+  if (!errors.empty()) {
+    throw InputError(missing.empty() ? fmt::format("{} does not compile:\n{}", name_, errors)
+                                     : fmt::format("{} does not compile. {}", name_, advice));
+  }
+  if (!missing.empty()) warnings_.push_back("The host code was left out, since " + advice);
   instantiate_templates(choice);
 }
 
@@ -222,8 +240,21 @@ std::string UserFile::link() const {
   return printable(missing.empty() ? split(trim(run.output), '\n').back() : missing[0][0]);
 }
 
-ProgramRun UserFile::run(Variables variables, double timeout_s,
-                         std::vector<TracedCall>& calls) const {
+bool UserFile::is_traced_whole() const {
+  const std::optional<fs::path> tool = find_tool("nm");
+  if (!tool) return false;
+  const ProgramRun symbols = run_program({*tool, {"--undefined-only", path_of("user.o")}}, 10);
+  return std::ranges::all_of(
+      matches(
+          R"(\b(cu|cuda|__cuda)(Launch|Graph|Memcpy|Memset)\w*|\b(cu[a-z]+|npp[a-z]*)(?<!cuda)[A-Z]\w+)",
+          symbols.standard_output),
+      [](const Match& name) {
+        return std::strstr(tracer_cpp, ('(' + name[0] + ')').c_str()) != nullptr;
+      });
+}
+
+ProgramRun UserFile::run(Variables variables, double timeout_s, std::vector<TracedCall>& calls,
+                         const std::vector<std::string>& launcher) const {
   std::string table = "\n";
   for (const FoundKernel& kernel : kernels_)
     table +=
@@ -234,7 +265,7 @@ ProgramRun UserFile::run(Variables variables, double timeout_s,
                     {"WARPGAUGE_KERNELS", table},
                     {"CUDA_LAUNCH_BLOCKING", "1"}});
   const Descriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-  Invocation invocation{path_of("program"), {}, variables};
+  Invocation invocation{path_of("program"), {}, variables, launcher};
   if (!source_.reads_input) invocation.standard_input = nothing.get();
   const ProgramRun ran = run_program(invocation, timeout_s);
   throw_if_interrupted();

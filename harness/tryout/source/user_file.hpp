@@ -37,8 +37,11 @@ class UserFile {
 
   // Links the program with the tracer. Returns the linker's complaint, if it has one.
   [[nodiscard]] std::string link() const;
+  // Whether the tracer sees every call with which it could launch a kernel or fill memory.
+  [[nodiscard]] bool is_traced_whole() const;
   // Its calls go into `calls`.
-  ProgramRun run(Variables variables, double timeout_s, std::vector<TracedCall>& calls) const;
+  ProgramRun run(Variables variables, double timeout_s, std::vector<TracedCall>& calls,
+                 const std::vector<std::string>& launcher = {}) const;
   // "my.cu:12", or empty.
   [[nodiscard]] std::string line_of(const TracedCall& call) const;
 

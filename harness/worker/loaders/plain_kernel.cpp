@@ -75,7 +75,7 @@ class PlainKernel {
     const std::uint64_t results = results_of(call.problem);
     if (binding_.accumulates)
       module_->zero(call, result, results * size_bytes(binding_.result_type));
-    module_->launch(call, call.plan.passes.front(), arguments.data());
+    module_->launch(call, call.plan.passes.front(), arguments.data(), binding_.is_cooperative);
     if (binding_.leaves != Leaves::output)
       module_->add_up(call, binding_.result_type, result, results, scratch);
   }

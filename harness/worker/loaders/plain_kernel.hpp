@@ -19,7 +19,7 @@ class Module {
   virtual ~Module() = default;
 
   virtual const void* function(const std::string& symbol) = 0;
-  virtual void launch(const Call& call, const Pass& pass, void** arguments) = 0;
+  virtual void launch(const Call& call, const Pass& pass, void** arguments, bool cooperative) = 0;
   virtual void zero(const Call& call, void* to, std::uint64_t size_bytes) = 0;
   // Done on return.
   virtual void store(const Call& call, void* to, std::uint64_t word) = 0;

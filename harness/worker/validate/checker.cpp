@@ -107,7 +107,8 @@ Validation failure_of(const Deviation& deviation, const BufferRegion& output,
   const Type type = output.content.type;
   const std::string expected = number_text(type, deviation.expected);
   if (deviation.bits == element_bits(output.content, 0)) {
-    return {fmt::format("The output was never written{}: expected {}.", place, expected)};
+    return {.failure = fmt::format("The output was never written{}: expected {}.", place, expected),
+            .is_unwritten = true};
   }
   const bool half_written =
       size_bytes(type) == 8 && deviation.bits >> 32U == element_bits(output.content, 0) >> 32U;

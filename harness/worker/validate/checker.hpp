@@ -19,6 +19,7 @@ struct Validation {
   std::uint64_t hash = 0;
   bool same_every_launch = true;
   bool is_unexplained_nan = false;
+  bool is_unwritten = false;
 };
 
 // One input, and the judge of what launches on it leave in the outputs.

@@ -106,6 +106,8 @@ class TrialRun {
     if (const std::optional<std::string> damage = buffers_.find_damage())
       throw failure(*damage, check, when, /*wrote_astray=*/true);
     Validation validation = check.judge(buffers_);
+    if (validation.is_unwritten && trial_.kernel.returned)
+      validation.failure += " A cached result fails in this way too.";
     // Only the launches on the exact and the random input say when they were.
     if (validation.is_unexplained_nan) {
       validation.failure +=

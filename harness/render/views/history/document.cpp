@@ -111,6 +111,7 @@ Document history_document(const Trends& trends) {
   std::uint64_t runs = 0;
   std::uint64_t steps = 0;
   std::vector<std::string> failing;
+  std::vector<std::pair<double, std::string>> slower;
   for (const SeriesTrends& found : trends.series) {
     const std::string of = trends.series.size() > 1 ? ": " + series_title(found.series) : "";
     const std::vector<Section> sections{
@@ -128,11 +129,21 @@ Document history_document(const Trends& trends) {
     runs += found.series.runs.size();
     steps += sections[1].table.rows.size();
     for (const FailingCase& each : found.failing) failing.push_back(each.stored->name);
+    for (const auto& [name, ratio] : found.slower_now) slower.emplace_back(ratio, name);
   }
   document.headline =
       runs == 0 ? "The history has no runs."
                 : fmt::format("{} in {}.", steps == 0 ? "No step" : count_of(steps, "step"),
                               count_of(runs, "run"));
+  if (!slower.empty()) {
+    const auto [ratio, name] = std::ranges::max(slower);
+    document.headline +=
+        fmt::format(" Slower now: {}{} ({}).",
+                    slower.size() > 1 ? count_of(slower.size(), "case") + ", led by " : "", name,
+                    format_change(ratio));
+  } else if (steps > 0) {
+    document.headline += " No case is slower now, unless that was accepted.";
+  }
   if (!failing.empty())
     document.headline = fmt::format("Failing: {}. {}", join_some(failing, 2), document.headline);
   return document;

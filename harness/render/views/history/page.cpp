@@ -97,14 +97,16 @@ Section trend_pictures(const SeriesTrends& trends) {
     cases.resize(most_charts);
   }
   std::vector<Choice> pages;
-  for (std::size_t first = 0; first < cases.size(); first += charts_at_once) {
-    const std::size_t end = std::min(cases.size(), first + charts_at_once);
+  const auto stepped = static_cast<std::size_t>(
+      std::ranges::count_if(cases, [](const CaseTrend* each) { return largest_step(each) > 0; }));
+  for (std::size_t first = 0, end = 0; first < cases.size(); first = end) {
+    end = std::min(first < stepped ? stepped : cases.size(), first + charts_at_once);
     std::string charts;
     for (std::size_t at = first; at < end; ++at)
       charts += chart_svg(trend_chart(trends, *cases[at]));
-    pages.push_back(
-        {fmt::format("Cases {} to {}, from {}", first + 1, end, cases[first]->track.name),
-         html_grid(charts)});
+    pages.push_back({fmt::format("Cases {} to {}, {}, from {}", first + 1, end,
+                                 first < stepped ? "with steps" : "flat", cases[first]->track.name),
+                     html_grid(charts)});
   }
   return {"Trends: " + series_title(trends.series), note, {}, html_chooser("Show", pages)};
 }

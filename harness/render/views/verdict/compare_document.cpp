@@ -232,6 +232,7 @@ Document compare_document(const Comparison& comparison, Format format) {
                     {"Base: " + side_line(comparison.base), "New: " + side_line(comparison.next),
                      counts_line(comparison), noise_line(comparison)},
                     comparison.warnings};
+  document.outcome = comparison.exit_code;
   if (comparison.typical_detectable) {
     document.summary.push_back(
         fmt::format("In a typical undecided case, a change of less than {} could not be seen",

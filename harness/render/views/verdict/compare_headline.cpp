@@ -10,7 +10,6 @@
 namespace warpgauge {
 namespace {
 
-// "12 cases of sum/tree, dot/cub"
 std::string extent(const Comparison& comparison, Verdict verdict) {
   std::vector<std::string> kernels;
   std::uint64_t cases = 0;
@@ -20,7 +19,7 @@ std::string extent(const Comparison& comparison, Verdict verdict) {
     cases += finding.cases.size();
     if (std::ranges::count(kernels, finding.kernel) == 0) kernels.push_back(finding.kernel);
   }
-  return count_of(cases, "case") + " of " + join_some(kernels, 3);
+  return cases_of_kernels(cases, kernels);
 }
 
 std::string verdict_sentence(const Comparison& comparison) {
@@ -78,6 +77,12 @@ void add_caveats(std::vector<std::string>& sentences, const Comparison& comparis
 }
 
 }  // namespace
+
+std::string cases_of_kernels(std::uint64_t cases, const std::vector<std::string>& kernels) {
+  if (kernels.size() == 1) return count_of(cases, "case") + " of " + kernels[0];
+  if (kernels.size() == cases) return fmt::format("{} cases ({})", cases, join_some(kernels, 3));
+  return fmt::format("{} cases, in {} kernels ({})", cases, kernels.size(), join_some(kernels, 3));
+}
 
 std::string ruled_out_sentence(std::span<const Comparison> comparisons, const char* lead) {
   std::optional<double> slowdown;

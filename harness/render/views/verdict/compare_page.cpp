@@ -36,19 +36,22 @@ Section largest_changes_section(const Comparison& comparison) {
   for (const CaseComparison* entry : entries) {
     if (rows.size() == most_rows) break;
     if (entry->id && ++taken[kernel_of(*entry)] > most_of_a_kernel) continue;
-    rows.push_back(change_row(entry->name, *entry->change));
+    rows.push_back(change_row(entry->name, *entry->change, entry->threshold));
   }
-  return {"Largest changes",
-          fmt::format(
-              "New time against base time, with its 95% interval. Dashes mark the {} threshold.",
-              format_percent(comparison.threshold)),
-          {},
-          ratio_plot(rows, comparison.threshold)};
+  return {
+      "Largest changes",
+      "New time against base time, with its 95% interval. Dashes mark each case's own threshold.",
+      {},
+      ratio_plot(rows)};
 }
 
 using RowsBySize = std::map<std::uint64_t, std::vector<std::pair<Verdict, IntervalRow>>>;
 
-Chart kernel_chart(const std::string& kernel, const RowsBySize& sizes, double threshold) {
+Chart kernel_chart(const std::string& kernel, const RowsBySize& sizes) {
+  double threshold = 0;
+  for (const auto& [size, rows] : sizes) {
+    for (const auto& [verdict, row] : rows) threshold = std::max(threshold, row.threshold.value());
+  }
   // The ones that matter are drawn last, on top.
   constexpr std::array verdicts{Verdict::same, Verdict::undecided, Verdict::faster,
                                 Verdict::slower};
@@ -87,7 +90,8 @@ Section kernels_section(const Comparison& comparison) {
     if (!entry.id || !entry.change) continue;
     const Verdict verdict = entry.change->verdict;
     Kernel& kernel = kernels[kernel_of(entry)];
-    kernel.sizes[entry.id->size].emplace_back(verdict, change_row(entry.name, *entry.change));
+    kernel.sizes[entry.id->size].emplace_back(
+        verdict, change_row(entry.name, *entry.change, entry.threshold));
     kernel.changed = kernel.changed || verdict == Verdict::slower || verdict == Verdict::faster;
   }
   std::vector<Choice> choices;
@@ -96,7 +100,7 @@ Section kernels_section(const Comparison& comparison) {
     std::uint64_t count = 0;
     for (const auto& [name, kernel] : kernels) {
       if (kernel.changed != changed) continue;
-      charts += chart_svg(kernel_chart(name, kernel.sizes, comparison.threshold));
+      charts += chart_svg(kernel_chart(name, kernel.sizes));
       ++count;
     }
     if (count == 0) continue;
@@ -105,10 +109,11 @@ Section kernels_section(const Comparison& comparison) {
          html_grid(charts)});
   }
   if (choices.empty()) return {};
-  return {"Ratios by size",
-          "Every type and block of a kernel. Higher is slower.",
-          {},
-          html_chooser("Show", choices)};
+  return {
+      "Ratios by size",
+      "Every type and block of a kernel. Higher is slower, and dashes mark its largest threshold.",
+      {},
+      html_chooser("Show", choices)};
 }
 
 std::string note_on(const CaseComparison& entry) {

@@ -64,8 +64,8 @@ std::string findings_line(const std::vector<Finding>& findings, Verdict verdict)
                       (finding.muted.empty() ? "" : " (muted)"));
   }
   if (first == nullptr) return "";
-  return fmt::format("{} {}: {}{}", count_of(cases, "case"), name_of(verdict),
-                     join_some(kernels, 2),
+  return fmt::format("{}: {}{}", capitalized(std::string(name_of(verdict))),
+                     cases_of_kernels(cases, kernels),
                      first->reason.empty() ? "" : " (" + first->reason + ")");
 }
 
@@ -167,6 +167,7 @@ Document fleet_document(const FleetComparison& fleet, Format format) {
        fmt::format("{} of {} paired", fleet.paired_gpus, count_of(fleet.gpus.size(), "GPU"))},
       {},
       {nodes_section(fleet)}};
+  document.outcome = fleet.exit_code;
   if (format == Format::html) {
     for (const Section& picture : fleet_pictures(fleet)) document.add(picture);
   }

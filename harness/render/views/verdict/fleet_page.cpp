@@ -8,12 +8,11 @@
 namespace warpgauge {
 namespace {
 
-Section plot_section(const std::string& title, const char* note, std::vector<IntervalRow> rows,
-                     double threshold) {
+Section plot_section(const std::string& title, const char* note, std::vector<IntervalRow> rows) {
   constexpr std::size_t most_rows = 12;
   if (rows.empty()) return {};
   rows.resize(std::min(rows.size(), most_rows));
-  return {title, note, {}, ratio_plot(rows, threshold)};
+  return {title, note, {}, ratio_plot(rows)};
 }
 
 Section gpus_plot(const FleetComparison& fleet) {
@@ -23,24 +22,25 @@ Section gpus_plot(const FleetComparison& fleet) {
     if (!gpu.mean_ratio) continue;
     rows.push_back({gpu.host + " " + gpu.uuid, *gpu.mean_ratio, std::nullopt,
                     verdict_pen(gpu.verdict),
-                    format_change(*gpu.mean_ratio) + ", " + std::string(name_of(gpu.verdict))});
+                    format_change(*gpu.mean_ratio) + ", " + std::string(name_of(gpu.verdict)),
+                    fleet.models.front().threshold});
   }
   std::ranges::stable_sort(rows, std::greater(), &IntervalRow::value);
   return plot_section("The GPUs that slowed most",
                       "New time against base time, as the geometric mean of each GPU's cases.",
-                      std::move(rows), fleet.models.front().threshold);
+                      std::move(rows));
 }
 
 Section model_plot(const Comparison& model) {
   std::vector<IntervalRow> rows;
   for (const CaseComparison& compared : model.cases) {
-    if (compared.change) rows.push_back(change_row(compared.name, *compared.change));
+    if (compared.change)
+      rows.push_back(change_row(compared.name, *compared.change, compared.threshold));
   }
   std::ranges::stable_sort(rows, std::greater(),
                            [](const IntervalRow& row) { return std::abs(std::log(row.value)); });
   return plot_section(model_name(model) + ": Largest shifts",
-                      "The median GPU's change, with its 95% interval.", std::move(rows),
-                      model.threshold);
+                      "The median GPU's change, with its 95% interval.", std::move(rows));
 }
 
 }  // namespace

@@ -93,6 +93,7 @@ Document several_document(std::span<const Comparison> comparisons) {
                     {"Base: " + side_line(comparisons.front().base)},
                     {},
                     {across_section(comparisons, titles)}};
+  document.outcome = overall_exit_code(comparisons);
   for (std::size_t index = 0; index < comparisons.size(); ++index) {
     const Comparison& comparison = comparisons[index];
     document.summary.push_back(side_line(comparison.next) + ": " + compare_headline(comparison));

@@ -40,6 +40,9 @@ std::string compare_headline(const Comparison& comparison, bool names_drivers = 
 std::string ruled_out_sentence(std::span<const Comparison> comparisons,
                                const char* lead = "No");  // empty if every case is muted
 std::string fleet_headline(const FleetComparison& fleet);
+// "12 cases of sum/tree", or "12 cases, in 2 kernels (sum/tree, dot/cub)".
+std::string cases_of_kernels(std::uint64_t cases, const std::vector<std::string>& kernels);
+
 std::string side_line(const SideDescription& side);
 std::string case_line(const CaseComparison& compared);
 std::string model_name(const Comparison& model);

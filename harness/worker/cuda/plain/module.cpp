@@ -29,7 +29,11 @@ class CudaModule final : public Module {
     return found;
   }
 
-  void launch(const Call& call, const Pass& pass, void** arguments) override {
+  void launch(const Call& call, const Pass& pass, void** arguments, bool cooperative) override {
+    if (cooperative) {
+      return DRIVER(cuLaunchCooperativeKernel, function_of(pass), pass.grid.x, 1, 1, pass.block.x,
+                    1, 1, pass.shared_bytes, stream_in(call), arguments);
+    }
     DRIVER(cuLaunchKernel, function_of(pass), pass.grid.x, 1, 1, pass.block.x, 1, 1,
            pass.shared_bytes, stream_in(call), arguments, nullptr);
   }
