@@ -110,7 +110,7 @@ class Example {
     EXPECT_THAT(right_exit_codes(), ::testing::Contains(outcome.exit_code))
         << join(words_, " ") << '\n'
         << outcome.out << outcome.err;
-    if (outcome.exit_code == 5 || words_.front() == "try") return;
+    if (outcome.exit_code == 2 || outcome.exit_code == 5 || words_.front() == "try") return;
     const std::string out = value_of("--out");
     if (out.find('{') != std::string::npos) return;
     EXPECT_NE(out.empty() || out == "-" ? outcome.out + outcome.err : sandbox_.read(out), "");

@@ -53,13 +53,13 @@ TEST_F(Show, CsvHasARowForEachCase) {
                           ",sum,tree,f32,1048576,256,cold,ok,10,419.43,41.943,"
                           "Simulated "
                           "GPU,1.0,,,8,11,71.943,,true,false,3,,events,true,,false,false,simulated-"
-                          "host,2026-01-01T00:00:00Z,,,,,");
+                          "host,2026-01-01T00:00:00Z,,,,,,");
   EXPECT_EQ(
       lines[2],
       std::string(refused) +
           ",sum,tree,f32,1048576,2048,cold,unsupported,,,,"
           "Simulated GPU,1.0,,,,,,,,,0,"
-          R"("2048 threads, ""too"" many",events,true,,,,simulated-host,2026-01-01T00:00:00Z,,,,,)");
+          R"("2048 threads, ""too"" many",events,true,,,,simulated-host,2026-01-01T00:00:00Z,,,,,,)");
   EXPECT_EQ(split(lines[0], ',').size(), split(lines[1], ',').size());
 }
 

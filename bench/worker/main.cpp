@@ -6,12 +6,12 @@
 #include "base/errors.hpp"
 #include "worker/benchmark_adapter.hpp"
 #include "worker/cpu/cpu_device.hpp"
+#include "worker/loaders/hosted.hpp"
 #include "worker/serve.hpp"
 
 #if WARPGAUGE_HAS_CUDA
 #include "worker/cuda/cuda_device.hpp"
 #include "worker/cuda/plain/module.hpp"
-#include "worker/loaders/hosted.hpp"
 #endif
 
 namespace warpgauge {

@@ -136,6 +136,13 @@ double last_over_best(const CaseTrend& trend, const Series& series) {
         (end - begin >= 3 || trend.track.runs[begin] <= accepted))
       best_us = std::min(best_us, time_us);
   }
+  // Noise can cut a series into short levels, and any three runs in a row show a speed all the
+  // same.
+  const std::vector<double>& times_us = trend.track.times_us;
+  for (std::size_t at = 2; at < trend.steps.levels.back().begin; ++at) {
+    if (trend.track.runs[at - 2] >= accepted)
+      best_us = std::min(best_us, std::max({times_us[at - 2], times_us[at - 1], times_us[at]}));
+  }
   return trend.steps.levels.back().time_us / best_us;
 }
 

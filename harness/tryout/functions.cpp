@@ -101,7 +101,7 @@ TriedFunctions try_functions(const Worker& worker, GivenOptions given,
     std::set<std::string> known;
     for (const CatalogEntry& own : tried.kernels) known.insert(own.variant.name);
     const std::vector<std::string> names(known.begin(), known.end());
-    const std::string name = names[parse_choice(*kernel, "--kernel", names)];
+    const std::string& name = names[parse_choice(*kernel, "--kernel", names)];
     std::erase_if(tried.kernels, [&](const CatalogEntry& own) { return own.variant.name != name; });
   }
   const RunOptions options = function_options(std::move(given), tried.kernels);

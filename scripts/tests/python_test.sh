@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Python kernels on the CPU, through the installed package.
+# Python kernels through the installed package.
 
 small=(--shapes 7x100 --sizes 1003 --rounds 1 --sample-ms 0 --cache hot)
 
@@ -115,6 +115,52 @@ test_pytorch_tensors_are_the_workers_buffers_in_every_type() {
     --device cpu --variants torch --types all --shapes 7x100,2x5003 --rounds 1 --sample-ms 0 \
     --cache hot --out report.json
   expect_text output "24 cases: 24 ok"
+}
+
+# expect_twins_fail OPTION...: each kernel of torch_twins.py is wrong in each of its types.
+expect_twins_fail() {
+  expect_exit 3 warpgauge run --worker "$SOURCE_DIR/bench/tests/python/torch_twins.py" \
+    --python "$python" --types f32,f16,bf16 --filter '^(?!.*/(naive|tree|cub|tuned)/)' --rounds 1 \
+    --sample-ms 0 --out report.json "$@"
+  warpgauge show report.json --format csv | cut -d , -f 3,4,8 | sort -u >cases
+  comm -23 <(cut -d , -f 1,2 cases | sort -u) <(grep -E 'wrong_result|status' cases | cut -d , -f 1,2 | sort) >passed
+  [[ ! -s passed && $(grep -c wrong_result cases) == 38 ]] || fail "these passed: $(cat passed)"
+}
+
+test_the_usual_flaws_fail_in_pytorch_too() { # long
+  use_python torch
+  expect_twins_fail --device cpu --cache hot --shapes 4x128,3x2051
+}
+
+use_gpu() {
+  nvidia-smi -L >/dev/null 2>&1 || skip "there is no GPU"
+  use_python "$1"
+}
+
+test_the_usual_flaws_fail_on_a_gpu() { # gpu
+  use_gpu triton
+  expect_twins_fail --preset rows
+}
+
+test_pytorch_and_triton_pass_at_the_nine_shapes() { # gpu
+  use_gpu triton
+  local run=(warpgauge run --python "$python" --preset rows --rounds 1 --out report.json)
+  expect_exit 0 "${run[@]}" --worker "$SOURCE_DIR/examples/python/triton_rows.py" --variants triton
+  expect_text output "18 cases: 18 ok"
+  run+=(--worker "$SOURCE_DIR/examples/python/pytorch.py")
+  expect_exit 0 "${run[@]}" --ops softmax,rmsnorm,layernorm --variants torch,torch-compiled
+  expect_text output "54 cases: 54 ok"
+  expect_exit 0 "${run[@]}" --ops rowsum,rmsnorm --variants torch --types f32 --shapes 512x4096 --bits
+  grep -q '^rowsum/torch .*differs from' output || fail "x.sum(1) is called stable: $(cat output)"
+  ! grep -q '^rmsnorm/torch .*differs from' output || fail "rms_norm is not: $(cat output)"
+}
+
+test_cupy_and_synchronising_pass_and_another_stream_does_not() { # gpu
+  use_gpu cupy
+  expect_exit 3 warpgauge try "$SOURCE_DIR/bench/tests/python/on_gpu.py" --python "$python" --rounds 1
+  for phrase in {in_cupy,synchronises,total}" is right" "went to another stream"; do
+    expect_words "$phrase"
+  done
 }
 
 test_the_gate_of_scripts_ci_gives_each_side_its_own_package() {

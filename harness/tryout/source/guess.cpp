@@ -128,7 +128,9 @@ class Guesser {
     if (count.type == Type::i32)
       binding_.largest_count = count.is_unsigned ? UINT32_MAX : INT32_MAX;
     if (!is_named_as_a_count(count) || kernel_.behaviour.scaled.contains(counts[0]))
-      doubt(Doubt::count, fmt::format("{} may not be the number of elements.", count.name));
+      doubt(
+          count.name.starts_with('`') ? Doubt::count : Doubt::parameters,  // unnamed, and so unused
+          fmt::format("{} may not be the number of elements.", count.name));
   }
 
   [[nodiscard]] bool is_vector(const Access& access) const {
