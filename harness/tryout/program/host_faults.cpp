@@ -114,6 +114,7 @@ class Follower {
                                        "GPU cannot reach. Pass it by value.",
                                        each.name)
                                  : fmt::format("{} is {}.", each.name, not_on_gpu(place));
+        findings_.reaches_host_memory |= place.kind == Where::host;
         // An optional pointer may be null, and other allocators than the runtime's are not traced.
         if (first_bad_pointer_.empty() && (place.kind == Where::host || place.kind == Where::freed))
           first_bad_pointer_ =

@@ -23,6 +23,7 @@ struct TracedProgram {
 struct HostFindings {
   std::string fault;  // the first; the rest may follow from it
   std::vector<std::string> warnings;
+  bool reaches_host_memory = false;  // which this GPU can, and the sanitizer may not know
   std::map<std::string, std::uint64_t> launches;  // by symbol
   // By symbol: a kernel's first launch, where that is legal and has one dimension.
   std::map<std::string, OwnLaunch> own_launches;

@@ -107,7 +107,8 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
   const bool has_ended = run.ending.kind == WorkerEvent::Kind::ended;
   if (has_ended && program.is_whole) say_what_never_ran(findings, had_its_turn, answer);
   if (has_ended && answer.program_fault.empty() && !file.source().reads_input &&
-      (!findings.launches.empty() || !program.is_whole) && find_tool("compute-sanitizer"))
+      !findings.reaches_host_memory && (!findings.launches.empty() || !program.is_whole) &&
+      find_tool("compute-sanitizer"))
     answer.program_fault = sanitize_program(file, variables, timeout_s, answer);
   for (KernelAnswer& each : answer.kernels) {
     const auto own = findings.own_launches.find(each.kernel.entry.symbol);
