@@ -221,6 +221,7 @@ class Example {
     if (command == "list") return {sandbox_.warpgauge({"list"}).exit_code == 5 ? 5 : 0};
     if (command == "check") return {0, 1};
     if (command == "history" && has("check")) return {4};  // one run is too little history
+    if (has("results/drivers/595.json")) return {1};
     if (has("--strict")) return {0, 4};
     return {0};
   }
@@ -231,12 +232,12 @@ class Example {
 };
 
 inline std::set<std::string> shown_commands() {
-  const std::set<std::string> shells{"sh", "bash", "shell", "console", ""};
+  const std::set<std::string> shells{"sh", "bash", "shell", "console", "text", ""};
   std::set<std::string> commands;
   for (const fs::path& page : manual_pages()) {
     for (const auto& [language, text] : blocks_of(page)) {
       // In output, only a prompt marks a command.
-      const bool is_output = language.empty() || language == "console";
+      const bool is_output = language.empty() || language == "console" || language == "text";
       for (const std::string& line : split(text, '\n')) {
         if (shells.contains(language) && (!is_output || line.starts_with("$ ")))
           commands.insert(as_command(line));

@@ -30,7 +30,7 @@ std::string where_text(const Results& cases) {
   for (const auto& [type, own] : sizes) types[join(own, ", ")].emplace_back(name_of(type));
   return join(mapped(types,
                      [](const auto& each) {
-                       return "in " + join(each.second, " and ") + " at " + each.first;
+                       return "in " + join(each.second, ", ") + " at " + each.first;
                      }),
               "; ");
 }

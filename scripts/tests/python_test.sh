@@ -76,6 +76,14 @@ test_a_file_that_cannot_be_forked_is_imported_for_each_round() {
   (($(grep -c Hello output) > 2)) || fail "it was forked with a thread running"
 }
 
+test_a_case_whose_temporaries_may_not_fit_is_not_blamed() {
+  use_python numpy
+  write_kernel kernel.py "return x + y"
+  local size=$(($(sed -n 's/^MemAvailable: *\([0-9]*\).*/\1/p' /proc/meminfo) * 1024 / 24))
+  expect_exit 4 warpgauge try kernel.py --python "$python" --sizes "$size" --variants mine
+  expect_words "With its temporary arrays"
+}
+
 test_the_workers_hash_covers_the_modules_that_it_imports() {
   use_python numpy
   write_kernel kernel.py "return helper.add(x, y)"

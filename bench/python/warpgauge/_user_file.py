@@ -60,6 +60,9 @@ def import_user_file(file: str) -> dict[str, Any]:
         raise BadFile(f"importing it raised {explained(error)}") from None
     if not _kernels:
         raise BadFile('it has no kernel. Put @warpgauge.kernel("OPERATION") above a function.')
+    for each in _kernels:
+        if set(each.types) & set(libraries[each.library].lacks_types):
+            raise BadFile(f"{each.library} has no bf16 for {each.name}. Install ml_dtypes.")
     kernels = [
         {
             "operation": each.operation,

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/console.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "run/interrupt.hpp"
@@ -79,8 +80,13 @@ pid_t PythonFile::fork_ready(int request, int messages) const {
   pid_t child = 0;
   if (importer_ && send_descriptors(connection_.get(), ::getpid(), {request, messages})) {
     const Clock::time_point until = Clock::now() + import_patience;
+    Clock::time_point tell_at = Clock::now() + std::chrono::seconds(20);
     for (pollfd reply{.fd = connection_.get(), .events = POLLIN}; ::poll(&reply, 1, 50) <= 0;) {
       if (interrupt_signal() != 0 || importer_->exited()) break;
+      if (Clock::now() > tell_at) {
+        inform("Python is still importing " + printable(fresh_.arguments.back()) + '.');
+        tell_at = until;
+      }
       if (Clock::now() < until) continue;
       throw InputError(fmt::format("importing {} did not end in {} minutes.",
                                    printable(fresh_.arguments.back()), import_patience.count()));

@@ -79,7 +79,8 @@ void Worker::read_catalog() {
     if (answer.empty() || !answer.front().catalog) {
       throw InputError(
           python_file_
-              ? fmt::format("{} is not Python. Name an interpreter with --python.",
+              ? fmt::format("{} ended with no answer. If it is not Python, name an interpreter "
+                            "with --python.",
                             printable(python_.value_or("python3")))
               : fmt::format(
                     "{} is not a warpgauge worker, nor a Google Benchmark or NVBench program. "

@@ -6,7 +6,9 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.hpp"
 #include "stats/statistics.hpp"
+#include "worker/cpu/cpu_device.hpp"
 #include "worker/reference/probes.hpp"
 #include "worker/sampling.hpp"
 #include "worker/validate/checker.hpp"
@@ -247,6 +249,15 @@ class TrialRun {
 }  // namespace
 
 void run_trial(const Trial& trial) {
+  // On the CPU the system ends a process that takes too much, which would look like a crash.
+  const std::uint64_t with_temporaries = 4 * trial.result.bytes_moved.value_or(0);
+  if (trial.kernel.returned && trial.kernel.backend == Backend::cpu &&
+      with_temporaries > available_memory_bytes()) {
+    throw DeviceFault(
+        Status::out_of_memory,
+        fmt::format("With its temporary arrays the case may need {}. Use smaller --sizes.",
+                    format_bytes(with_temporaries)));
+  }
   const auto values = special_values(trial);
   TrialRun run(trial);
   values ? run.try_values(*values) : run.measure();
