@@ -125,6 +125,17 @@ std::string steps_text(const ItemSteps& steps) {
   return '{' + join(mapped(steps, step_text), ", ") + '}';
 }
 
+std::string grid_text(const GridTuning& grid) {
+  return fmt::format(
+      "{{.most_thread_elements = {}, .most_cluster_bytes = {},\n"
+      "          .resident_eighths = {}, .resident_blocks = {},\n"
+      "          .tiles_per_block = {}, .usual_blocks = {}, .most_blocks = {},\n"
+      "          .heavy_tiles_per_block = {}, .most_heavy_waves = {}}}",
+      grid.most_thread_elements, grid.most_cluster_bytes, grid.resident_eighths,
+      grid.resident_blocks, grid.tiles_per_block, grid.usual_blocks, grid.most_blocks,
+      grid.heavy_tiles_per_block, grid.most_heavy_waves);
+}
+
 }  // namespace
 
 SumTuning fit_tuning(const Report& sweep) {
@@ -151,15 +162,16 @@ std::string tunings_text(std::vector<SumTuning> rows, const SumTuning& row) {
   rows.push_back(row);
   std::ranges::sort(rows, {}, &SumTuning::architecture);
   std::string text =
-      "// A SumTuning for each architecture that has been measured. scripts/retune writes a row.\n";
+      "// A SumTuning for each architecture that has been measured. scripts/retune writes a row.\n"
+      "// The first is for all others: as many loads in flight as every block size has registers "
+      "for.\n";
   for (const SumTuning& each : rows) {
     text += fmt::format(
         "{{.architecture = {},\n .measured_on = {},\n .most_short_load = {},\n .wide_block = {},\n"
-        " .resident_eighths = {},\n .short_blocks = {},\n .narrow_blocks = {},\n"
-        " .wide_blocks = {}}},\n",
+        " .short_blocks = {},\n .narrow_blocks = {},\n .wide_blocks = {},\n .grid = {}}},\n",
         each.architecture, to_text(Json(each.measured_on)), load_text(each.most_short_load),
-        each.wide_block, each.resident_eighths, steps_text(each.short_blocks),
-        steps_text(each.narrow_blocks), steps_text(each.wide_blocks));
+        each.wide_block, steps_text(each.short_blocks), steps_text(each.narrow_blocks),
+        steps_text(each.wide_blocks), grid_text(each.grid));
   }
   return text;
 }

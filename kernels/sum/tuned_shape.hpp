@@ -25,85 +25,115 @@ struct SumShape {
 // A heavy fold's values are wider than a number, and so slower to add up and to collect.
 enum class Weight : std::uint8_t { light, heavy };
 
-// A heavy fold of a long input has as few reader blocks as keep the GPU busy: those that are
-// resident at once, and for the longest a few times that, so that quick multiprocessors can take
-// more.
-inline SumShape few_readers(const Problem& problem, std::uint64_t packs, int vectors) {
-  SumShape shape{.block = problem.block != 0 ? problem.block : 1024,
-                 .items = problem.items != 0 ? problem.items : most_sum_items(vectors)};
-  const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
-  const std::uint64_t resident =
-      ceil_div(problem.device.multiprocessors * 1024, std::max<std::uint64_t>(shape.block, 32));
-  const std::uint64_t waves = std::clamp<std::uint64_t>(tiles / resident / 12, 1, 4);
-  shape.reader_blocks = std::clamp<std::uint64_t>(waves * resident - 1, 1, tiles);
-  if (shape.reader_blocks > 1) shape.combine = CombineMethod::mailboxes;
-  return shape;
-}
+namespace detail {
 
-// `width` is the elements in a pack. An input that fits one block or one cluster takes the fewest
-// items that make it fit; any other of a light fold follows the GPU's row in tunings.inc.
-inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, int vectors,
-                                 Weight weight = Weight::light) {
-  const DeviceInfo& device = problem.device;
-  const SumTuning& tuning = sum_tuning(device);
-  // Beyond 32 elements a thread, one multiprocessor's arithmetic shows.
-  const auto most_items = std::min<std::uint64_t>(most_sum_items(vectors), 32 / width);
-  const std::uint64_t packs = std::max<std::uint64_t>(problem.size / width, 1);
-  const bool is_heavy = weight == Weight::heavy;
-  if (is_heavy && problem.grid == 0 &&
-      packs > device.multiprocessors * 4 * short_block * most_sum_items(vectors))
-    return few_readers(problem, packs, vectors);
-  const bool streams = load_of(packs, short_block, device.multiprocessors) > tuning.most_short_load;
+class SumShapeChooser {
+ public:
+  SumShapeChooser(const Problem& problem, std::uint64_t width, int vectors, Weight weight)
+      : problem_(problem), width_(width), vectors_(vectors), weight_(weight) {}
 
-  SumShape shape;
-  shape.block = problem.block != 0 ? problem.block : (streams ? tuning.wide_block : short_block);
-  const bool may_be_short = shape.block == short_block && problem.grid == 0;
-  // A cluster shares one path to memory, which beyond 512 KiB costs more than the mailboxes do.
-  const bool may_cluster =
-      may_be_short && device.max_cluster_blocks > 1 && packs * vectors <= 32768;
-  const std::uint64_t cluster_blocks =
-      std::min<std::uint64_t>(device.max_cluster_blocks, largest_cluster);
-  // A hot input that nearly fills L2 can want a grid that is resident at once. The likely reason is
-  // that each tile then goes to the same multiprocessor, and so the same half of L2, on every
-  // launch.
-  const std::uint64_t bytes = packs * vectors * 16;
-  const bool fills_l2 = may_be_short && bytes > device.l2_bytes / 8 * tuning.resident_eighths &&
-                        bytes <= device.l2_bytes;
-  const auto items_to_fit = [&](std::uint64_t blocks) {
-    return std::bit_ceil(ceil_div(packs, blocks * shape.block));
-  };
-
-  if (problem.items != 0) {
-    shape.items = problem.items;
-  } else if (items_to_fit(1) <= (is_heavy ? 2 : most_items)) {
-    shape.items = items_to_fit(1);
-  } else if (may_cluster && items_to_fit(cluster_blocks) <= most_items) {
-    shape.items = items_to_fit(cluster_blocks);
-  } else if (is_heavy) {
-    shape.items =
-        std::clamp<std::uint64_t>(items_to_fit(device.multiprocessors), 4, most_sum_items(vectors));
-  } else {
-    const ItemSteps& steps = shape.block > short_block   ? tuning.wide_blocks
-                             : may_be_short && !fills_l2 ? tuning.short_blocks
-                                                         : tuning.narrow_blocks;
-    shape.items = items_at(steps, load_of(packs, shape.block, device.multiprocessors), vectors);
+  [[nodiscard]] SumShape choose() const {
+    const std::uint64_t resident_packs = resident_blocks() * short_block * most_sum_items(vectors_);
+    if (weight_ == Weight::heavy && problem_.grid == 0 && packs_ > resident_packs)
+      return few_readers();
+    SumShape shape{.block = block_, .items = problem_.items != 0 ? problem_.items : items()};
+    const std::uint64_t tiles = tiles_of(shape);
+    shape.reader_blocks = problem_.grid != 0 ? problem_.grid : std::min(tiles, most_readers(tiles));
+    shape.is_short = may_be_short() && shape.reader_blocks == tiles;
+    if (shape.reader_blocks == 1) return shape;
+    shape.combine = shape.is_short && shape.reader_blocks <= cluster_blocks()
+                        ? CombineMethod::cluster
+                        : CombineMethod::mailboxes;
+    return shape;
   }
 
-  const std::uint64_t most_readers = device.multiprocessors * 32;
-  const std::uint64_t tiles = ceil_div(ceil_div(packs, shape.items), shape.block);
-  // Few tiles to a block keep the GPU evenly busy to the end; too many hold up the
-  // collector, and soonest a small one.
-  const std::uint64_t growth = shape.block >= short_block ? 4 : 1;
-  const std::uint64_t resident_readers = device.multiprocessors * 4 - 1;  // and the collector
-  const std::uint64_t reader_blocks =
-      fills_l2 ? resident_readers : std::clamp(tiles / 4, most_readers, growth * most_readers);
-  shape.reader_blocks = problem.grid != 0 ? problem.grid : std::min(tiles, reader_blocks);
-  shape.is_short = may_be_short && tiles <= reader_blocks;
-  if (shape.reader_blocks == 1) return shape;
-  shape.combine = may_cluster && shape.is_short && shape.reader_blocks <= cluster_blocks
-                      ? CombineMethod::cluster
-                      : CombineMethod::mailboxes;
-  return shape;
+ private:
+  [[nodiscard]] std::uint64_t bytes() const { return packs_ * vectors_ * 16; }
+
+  [[nodiscard]] std::uint64_t tiles_of(const SumShape& shape) const {
+    return ceil_div(ceil_div(packs_, shape.items), shape.block);
+  }
+
+  [[nodiscard]] std::uint64_t choose_block() const {
+    if (problem_.block != 0) return problem_.block;
+    const std::uint64_t load = load_of(packs_, short_block, device_.multiprocessors);
+    return load > tuning_.most_short_load ? tuning_.wide_block : short_block;
+  }
+
+  [[nodiscard]] bool may_be_short() const { return block_ == short_block && problem_.grid == 0; }
+
+  // 1 where there can be no cluster.
+  [[nodiscard]] std::uint64_t cluster_blocks() const {
+    if (!may_be_short() || bytes() > grid_.most_cluster_bytes) return 1;
+    return std::clamp<std::uint64_t>(device_.max_cluster_blocks, 1, largest_cluster);
+  }
+
+  [[nodiscard]] std::uint64_t resident_blocks() const {
+    return device_.multiprocessors * grid_.resident_blocks;
+  }
+
+  [[nodiscard]] bool fills_l2() const {
+    return may_be_short() && bytes() > device_.l2_bytes / 8 * grid_.resident_eighths &&
+           bytes() <= device_.l2_bytes;
+  }
+
+  [[nodiscard]] std::uint64_t items_to_fit(std::uint64_t blocks) const {
+    return std::bit_ceil(ceil_div(packs_, blocks * block_));
+  }
+
+  // The fewest that make the input fit one block or one cluster, or else the table's.
+  [[nodiscard]] std::uint64_t items() const {
+    const std::uint64_t most_in_registers = most_sum_items(vectors_);
+    const std::uint64_t most = std::min(most_in_registers, grid_.most_thread_elements / width_);
+    if (items_to_fit(1) <= (weight_ == Weight::heavy ? 2 : most)) return items_to_fit(1);
+    if (cluster_blocks() > 1 && items_to_fit(cluster_blocks()) <= most)
+      return items_to_fit(cluster_blocks());
+    if (weight_ == Weight::heavy)
+      return std::clamp<std::uint64_t>(items_to_fit(device_.multiprocessors), 4, most_in_registers);
+    const ItemSteps& steps = block_ > short_block            ? tuning_.wide_blocks
+                             : may_be_short() && !fills_l2() ? tuning_.short_blocks
+                                                             : tuning_.narrow_blocks;
+    return items_at(steps, load_of(packs_, block_, device_.multiprocessors), vectors_);
+  }
+
+  [[nodiscard]] std::uint64_t most_readers(std::uint64_t tiles) const {
+    if (fills_l2()) return resident_blocks() - 1;  // and the collector
+    const std::uint64_t most = block_ >= short_block ? grid_.most_blocks : grid_.usual_blocks;
+    return std::clamp(tiles / grid_.tiles_per_block, device_.multiprocessors * grid_.usual_blocks,
+                      device_.multiprocessors * most);
+  }
+
+  // A heavy fold of a long input has as few blocks as keep the GPU busy.
+  [[nodiscard]] SumShape few_readers() const {
+    SumShape shape{.block = problem_.block != 0 ? problem_.block : 1024,
+                   .items = problem_.items != 0 ? problem_.items : most_sum_items(vectors_)};
+    const std::uint64_t tiles = tiles_of(shape);
+    const std::uint64_t wave =
+        ceil_div(resident_blocks() * short_block, std::max<std::uint64_t>(shape.block, 32));
+    const std::uint64_t waves = std::clamp<std::uint64_t>(
+        tiles / wave / grid_.heavy_tiles_per_block, 1, grid_.most_heavy_waves);
+    shape.reader_blocks = std::clamp<std::uint64_t>(waves * wave - 1, 1, tiles);
+    if (shape.reader_blocks > 1) shape.combine = CombineMethod::mailboxes;
+    return shape;
+  }
+
+  const Problem& problem_;
+  std::uint64_t width_;
+  int vectors_;
+  Weight weight_;
+  const DeviceInfo& device_ = problem_.device;
+  const SumTuning& tuning_ = sum_tuning(device_);
+  const GridTuning& grid_ = tuning_.grid;
+  std::uint64_t packs_ = std::max<std::uint64_t>(problem_.size / width_, 1);
+  std::uint64_t block_ = choose_block();
+};
+
+}  // namespace detail
+
+// `width` is the elements in a pack.
+inline SumShape choose_sum_shape(const Problem& problem, std::uint64_t width, int vectors,
+                                 Weight weight = Weight::light) {
+  return detail::SumShapeChooser(problem, width, vectors, weight).choose();
 }
 
 }  // namespace warpgauge

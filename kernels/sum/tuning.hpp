@@ -31,15 +31,36 @@ inline std::uint64_t items_at(const ItemSteps& steps, std::uint64_t load, int ve
   return std::ranges::lower_bound(steps, load, {}, &ItemStep::most_load)->items.at(vectors - 1);
 }
 
+// scripts/retune does not measure these, and copies them from the row that it starts from.
+// Blocks are counted for each multiprocessor.
+struct GridTuning {
+  std::uint64_t most_thread_elements = 0;  // beyond it, one multiprocessor's arithmetic shows
+  // A cluster shares one path to memory, which beyond this costs more than the mailboxes do.
+  std::uint64_t most_cluster_bytes = 0;
+  // A hot input between this part of L2 and all of it gets a grid that is resident at once. The
+  // likely gain is that each tile then meets the same half of L2 on every launch.
+  std::uint64_t resident_eighths = 0;
+  std::uint64_t resident_blocks = 0;  // of 256 threads
+  // Few tiles to a block keep the GPU evenly busy to the end, but many blocks hold up the
+  // collector. One of under 256 threads gets only the usual number.
+  std::uint64_t tiles_per_block = 0;
+  std::uint64_t usual_blocks = 0;
+  std::uint64_t most_blocks = 0;
+  // A heavy fold's longest inputs get several waves of blocks, so that quick multiprocessors can
+  // take more.
+  std::uint64_t heavy_tiles_per_block = 0;
+  std::uint64_t most_heavy_waves = 0;
+};
+
 struct SumTuning {
-  std::uint64_t architecture = 0;
+  std::uint64_t architecture = 0;  // 0 for any that has no row
   std::string measured_on;
   std::uint64_t most_short_load = 0;  // beyond it, `auto` takes `wide_block`
   std::uint64_t wide_block = 0;
-  std::uint64_t resident_eighths = 0;  // of L2: an input between that and L2 gets a resident grid
-  ItemSteps short_blocks;              // blocks of 256 that may each have one tile
-  ItemSteps narrow_blocks;             // other blocks of up to 256
+  ItemSteps short_blocks;   // blocks of 256 that may each have one tile
+  ItemSteps narrow_blocks;  // other blocks of up to 256
   ItemSteps wide_blocks;
+  GridTuning grid;
 };
 
 inline const std::vector<SumTuning>& sum_tunings() {
@@ -49,16 +70,9 @@ inline const std::vector<SumTuning>& sum_tunings() {
   return rows;
 }
 
-// Unmeasured: as many loads in flight as every block size has registers for, and nothing else.
-inline const SumTuning& plain_sum_tuning() {
-  static const ItemSteps steps{{any_load, {4, 4, 2}}};
-  static const SumTuning plain{0, "", 32768, 512, 8, steps, steps, steps};
-  return plain;
-}
-
 inline const SumTuning& sum_tuning(const DeviceInfo& device) {
   const auto row = std::ranges::find(sum_tunings(), device.architecture, &SumTuning::architecture);
-  return row != sum_tunings().end() ? *row : plain_sum_tuning();
+  return row != sum_tunings().end() ? *row : sum_tunings().front();
 }
 
 inline std::string note_on_tuning(const DeviceInfo& device) {
