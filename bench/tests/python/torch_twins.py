@@ -52,6 +52,11 @@ def nan_after_a_mask(x):
     return x.softmax(1) * (first - first).exp()
 
 
+@warpgauge.kernel("softmax", types=["bf16"])
+def subtracts_in_16_bits(x):
+    return shares((x - x.amax(1, keepdim=True)).exp().float()).to(x.dtype)
+
+
 @flawed("rmsnorm")
 def no_eps(x, weight, eps):
     return x * mean(x * x).rsqrt() * weight

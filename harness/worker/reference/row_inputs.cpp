@@ -1,5 +1,7 @@
 #include "worker/reference/row_inputs.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
 namespace warpgauge {
@@ -12,6 +14,11 @@ constexpr const char* masked_maximum =
 constexpr const char* cancels =
     "A norm's variance may be taken as E[x^2] - E[x]^2, which cancels, or over padding lanes too.";
 constexpr const char* narrow_sum = "A running sum may be kept in 16 bits.";
+
+struct RowWords {
+  const char* holds;
+  const char* cause;
+};
 
 // In the order of HardRow.
 constexpr auto hard_row_words = std::to_array<RowWords>({
@@ -46,6 +53,10 @@ static_assert(hard_row_words.size() == static_cast<std::size_t>(HardRow::few_dec
 
 }  // namespace
 
-RowWords words_for(HardRow row) { return hard_row_words.at(static_cast<std::size_t>(row)); }
+std::string explain_row(HardRow row, bool got_nan) {
+  const auto [holds, cause] = hard_row_words.at(static_cast<std::size_t>(row));
+  if (cause == masked_maximum && !got_nan) return fmt::format("That row holds {}.", holds);
+  return fmt::format("That row holds {}. {}", holds, cause);
+}
 
 }  // namespace warpgauge

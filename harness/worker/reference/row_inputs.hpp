@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <string>
 
 #include "worker/reference/inputs.hpp"
 
@@ -42,12 +43,8 @@ WARPGAUGE_HOST_DEVICE constexpr HardRow hard_row(std::uint64_t id) {
   return static_cast<HardRow>(id < first_repeated ? id : first_repeated + id % 2);
 }
 
-struct RowWords {
-  const char* holds;  // "only zeros"
-  const char* cause;  // a sentence on the flaw that such a row usually shows
-};
-
-RowWords words_for(HardRow row);
+// What the row holds, and the flaw that a wrong result for it usually shows.
+std::string explain_row(HardRow row, bool got_nan);
 
 // Cut towards zero. The value is zero, an infinity or in the type's normal range; an integer is
 // held to 7 bits.

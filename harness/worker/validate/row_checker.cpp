@@ -11,6 +11,8 @@ namespace warpgauge {
 namespace {
 
 constexpr std::uint64_t planted_row_count = 4;
+// Of the result. In bf16, rounding a softmax's exponent of 16 to 32 alone costs up to this much.
+constexpr double near_miss = 1.0 / 16;
 
 // A pattern for each buffer, given that of the first matrix. Inputs with a value for each row or
 // column, such as weights, hold nothing special.
@@ -188,10 +190,16 @@ class RowChecker final : public Checker {
     if (allowed.has(got)) return {.error = deviation.error, .bound = deviation.bound};
 
     Validation validation = failure_of(deviation, output, place_in(trial_, shape, index));
-    if (layout.set != RowSet::hard) return validation;
-    const auto [holds, cause] = words_for(hard_row(layout.first + distinct));
-    validation.failure += fmt::format(" That row holds {}. {}", holds, cause);
-    validation.is_unexplained_nan = false;
+    if (layout.set == RowSet::hard) {
+      validation.failure += ' ' + explain_row(hard_row(layout.first + distinct), std::isnan(got));
+      validation.is_unexplained_nan = false;
+    }
+    if (size_bytes(shape.type) == 2 && !validation.is_unwritten &&
+        deviation.error < near_miss * std::fabs(allowed.value)) {
+      validation.failure += fmt::format(
+          " So small an error can come from a step that is computed in {}, where f32 is needed.",
+          name_of(shape.type));
+    }
     return validation;
   }
 
