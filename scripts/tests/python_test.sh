@@ -111,6 +111,11 @@ test_a_bad_file_is_exit_2_with_the_remedy() {
   refused "$start@warpgauge.kernel$rest" "name the operation"
   refused "$start@warpgauge.kernel('sofmax', library='numpy')$rest" "there is no 'sofmax'. Choose from"
   refused "$start@warpgauge.kernel('sum', library='numpy', types=['f8'])$rest" "there is no 'f8'"
+  refused "${start}class Tuned: warmup = run = None\nwarpgauge.kernel('sum')(Tuned())" \
+    "mark the function that launches it"
+  echo '__version__ = "13.6.0"' >cupy.py
+  touch ml_dtypes.py
+  refused "$start@warpgauge.kernel('sum', library='cupy', types=['bf16'])$rest" "CuPy 14 or later"
   expect_exit 2 warpgauge try kernel.py --python no-such-python
   expect_text output "there is no Python 'no-such-python'"
   expect_exit 2 warpgauge try missing.py --python "$python"

@@ -52,6 +52,8 @@ def kernel(
     listed = [_type_name(each) for each in ([types] if isinstance(types, str) else types or [])]
 
     def register(function: _Function) -> _Function:
+        if hasattr(function, "warmup") and hasattr(function, "run"):
+            raise TypeError("a Triton kernel needs a grid, so mark the function that launches it")
         own_name = name if name is not None else getattr(function, "__name__", "<lambda>")
         if own_name == "<lambda>":
             raise TypeError("a kernel without a name of its own needs name=")

@@ -88,7 +88,8 @@ class CuPy(Library):
 
     def __init__(self) -> None:
         self._cupy = importlib.import_module("cupy")
-        self.lacks_types = _lacks_bf16()
+        is_old = int(self._cupy.__version__.split(".")[0]) < 14
+        self.lacks_types = ["bf16"] if is_old else _lacks_bf16()
 
     def use(self, stream: int) -> None:
         self._stream = self._cupy.cuda.ExternalStream(stream)
@@ -174,7 +175,7 @@ class PyTorch(Library):
 
 
 def _lacks_bf16() -> list[str]:
-    """NumPy and CuPy know bfloat16 once ml_dtypes has been imported."""
+    """NumPy and CuPy 14 know bfloat16 once ml_dtypes has been imported."""
     if importlib.util.find_spec("ml_dtypes") is None:
         return ["bf16"]
     importlib.import_module("ml_dtypes")

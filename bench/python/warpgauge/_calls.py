@@ -69,11 +69,6 @@ class _Call:
 
 def _place_of_out(kernel: _Kernel, names: list[str]) -> int | None:
     """Among the other arguments, or None for a function that returns its result."""
-    if hasattr(kernel.function, "warmup") and hasattr(kernel.function, "run"):
-        raise _Failure(
-            "launch_error",
-            "It is a Triton kernel, which needs a grid. Mark the function that launches it.",
-        )
     try:
         signature = inspect.signature(kernel.function)
     except ValueError:  # a built-in function may have none

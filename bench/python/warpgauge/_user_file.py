@@ -62,7 +62,8 @@ def import_user_file(file: str) -> dict[str, Any]:
         raise BadFile('it has no kernel. Put @warpgauge.kernel("OPERATION") above a function.')
     for each in _kernels:
         if set(each.types) & set(libraries[each.library].lacks_types):
-            raise BadFile(f"{each.library} has no bf16 for {each.name}. Install ml_dtypes.")
+            needs = "ml_dtypes, and CuPy 14 or later" if each.library == "cupy" else "ml_dtypes"
+            raise BadFile(f"{each.library} has no bf16 for {each.name}. Install {needs}.")
     kernels = [
         {
             "operation": each.operation,
