@@ -137,7 +137,7 @@ expect_twins_fail() {
     --sample-ms 0 --out report.json "$@"
   warpgauge show report.json --format csv | cut -d , -f 3,4,8 | sort -u >cases
   comm -23 <(cut -d , -f 1,2 cases | sort -u) <(grep -E 'wrong_result|status' cases | cut -d , -f 1,2 | sort) >passed
-  [[ ! -s passed && $(grep -c wrong_result cases) == 39 ]] || fail "these passed: $(cat passed)"
+  [[ ! -s passed && $(grep -c wrong_result cases) == 42 ]] || fail "these passed: $(cat passed)"
   warpgauge show report.json --format csv | grep subtracts_in_16_bits >near
   expect_text near "a step that is computed in bf16, where f32 is needed"
   expect_no_text near "gives NaN"

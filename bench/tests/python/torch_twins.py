@@ -41,6 +41,11 @@ def maximum_from_zero(x):
 
 
 @flawed("softmax")
+def maximum_from_a_constant(x):
+    return shares((x - x.amax(1, keepdim=True).clamp(min=-10_000)).exp())
+
+
+@flawed("softmax")
 def last_term_dropped(x):
     powers = (x - x.amax(1, keepdim=True)).exp()
     return shares(powers, powers[:, :-1])

@@ -44,6 +44,8 @@ constexpr auto hard_row_words = std::to_array<RowWords>({
     {"-10000, but for one element",
      "A maximum may miss a part of the row. With so large a mean, a norm's variance may be taken "
      "as E[x^2] - E[x]^2, or over padding lanes."},
+    {"one value throughout, which is far below zero",
+     "A maximum may start from a constant such as -10000, and not from -infinity."},
     {"rising values", "A sum may not be rescaled when its maximum rises."},
     {"a few 24s, and then ones", narrow_sum},
     {"nearly equal values with a large mean", cancels},

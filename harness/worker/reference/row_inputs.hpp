@@ -29,6 +29,7 @@ enum class HardRow : std::uint8_t {
   masked_end,
   masked_but_last,
   finite_mask,
+  wholly_masked,
   rising,
   large_then_small,
   nearly_constant,
@@ -36,7 +37,7 @@ enum class HardRow : std::uint8_t {
 };
 
 // The last two kinds depend on chance, and take turns to fill the rest.
-inline constexpr std::uint64_t hard_row_count = 36;
+inline constexpr std::uint64_t hard_row_count = 37;
 
 WARPGAUGE_HOST_DEVICE constexpr HardRow hard_row(std::uint64_t id) {
   constexpr auto first_repeated = static_cast<std::uint64_t>(HardRow::nearly_constant);
@@ -153,6 +154,7 @@ WARPGAUGE_HOST_DEVICE inline std::uint64_t RowElement::hard() const {
     case HardRow::masked_end:           return masked(col_ > cols_ / 3, -HUGE_VALF);
     case HardRow::masked_but_last:      return masked(col_ + 1 < cols_, -HUGE_VALF);
     case HardRow::finite_mask:          return masked(!is_among(1), -10'000);
+    case HardRow::wholly_masked:        return of(type_ == Type::f16 ? -0x1p14F : -0x1p17F);
     case HardRow::rising:               return of(static_cast<float>(eighths()) / 8);
     case HardRow::large_then_small:     return of(col_ <= cols_ / 256 ? 24 : 1);
     case HardRow::nearly_constant:      return of(is_among(id_ / 2 % 4) ? level + 1 : level);
