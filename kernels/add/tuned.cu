@@ -37,14 +37,17 @@ class TunedAdd {
     const bool aligned =
         inputs_are_aligned(call, sizeof(Pack<T>)) && is_aligned(call.output_data, sizeof(Pack<T>));
     const auto parts = choose_short_add(call.problem, sizeof(T));
-    if (aligned && parts) {
+    if (!aligned) {
+      launch_early(call, 0, unaligned_add<T, Formula>, call.input<T>(0), call.input<T>(1),
+                   call.output<T>(), WholePacks::of(call.output<T>(), size), size);
+    } else if (parts) {
       launch_early(call, 0, short_kernel(*parts), call.input<T>(0), call.input<T>(1),
                    call.output<T>(),
                    static_cast<unsigned>(cut_into_parts(*parts, size, sizeof(T)).part_bytes),
                    static_cast<unsigned>(size));
     } else {
       launch_early(call, 0, long_kernel(call.problem), call.input<T>(0), call.input<T>(1),
-                   call.output<T>(), aligned ? size / Pack<T>::width : 0, size);
+                   call.output<T>(), size / Pack<T>::width, size);
     }
   }
 

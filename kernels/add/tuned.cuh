@@ -11,7 +11,7 @@
 
 namespace warpgauge {
 
-// Any size, alignment and launch shape. `packs` is 0 if a vector is unaligned.
+// Aligned vectors of any size, at any launch shape.
 template <typename T, typename Formula, int Items>
 __global__ void __launch_bounds__(1024, 1)
     long_add(const T* a, const T* b, T* sums, std::uint64_t packs, std::uint64_t size) {
@@ -36,6 +36,28 @@ __global__ void __launch_bounds__(1024, 1)
 #pragma unroll 1
   for (std::uint64_t i = packs * Pack<T>::width + thread_index(); i < size; i += thread_count()) {
     sums[i] = Formula::of(a[i], b[i]);
+  }
+}
+
+// The same for unaligned vectors. The middle of the result is stored in whole packs, and the few
+// elements on either side travel with the first of those.
+template <typename T, typename Formula>
+__global__ void __launch_bounds__(1024, 1)
+    unaligned_add(const T* a, const T* b, T* sums, WholePacks middle, std::uint64_t size) {
+  const int a_shift = misalignment(a + middle.head);
+  const int b_shift = misalignment(b + middle.head);
+  wait_for_earlier_kernels();
+#pragma unroll 1
+  for (std::uint64_t i = thread_index(); i < middle.count || middle.loose(i) < size;
+       i += thread_count()) {
+    const std::uint64_t first = middle.head + i * Pack<T>::width;
+    const ShiftedPack<T> left(i < middle.count, a + first, a_shift);
+    const ShiftedPack<T> right(i < middle.count, b + first, b_shift);
+    if (const std::uint64_t at = middle.loose(i); at < size) sums[at] = Formula::of(a[at], b[at]);
+    if (i < middle.count) {
+      store(as_packs(sums + first),
+            elementwise<Formula>(left.shifted(a_shift), right.shifted(b_shift)));
+    }
   }
 }
 

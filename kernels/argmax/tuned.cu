@@ -33,10 +33,9 @@ struct FirstLargest {
     return {best.rank & mask, best.inverted_index & mask};
   }
 
-  static constexpr unsigned finishers = 1;
   template <typename Job, typename Word>
   __device__ static void finish(const Job& job, Candidate<Word> best) {
-    *job.result = best.index();
+    if (threadIdx.x == 0) *job.result = best.index();
   }
 };
 

@@ -19,7 +19,8 @@ __device__ inline void wait_for_earlier_kernels() {
 struct EarlyLaunch {
   Dim3 grid;
   Dim3 block;
-  bool is_one_cluster = false;
+  std::uint64_t cluster_blocks = 1;
+  std::uint64_t shared_bytes = 0;
 };
 
 template <typename... Parameters>
@@ -29,14 +30,15 @@ void launch_early(const Call& call, const EarlyLaunch& shape, void (*kernel)(Par
       {{.id = cudaLaunchAttributeProgrammaticStreamSerialization},
        {.id = cudaLaunchAttributeClusterDimension}}};
   attributes[0].val.programmaticStreamSerializationAllowed = 1;
-  attributes[1].val.clusterDim = {static_cast<unsigned>(shape.grid.x), 1, 1};
+  attributes[1].val.clusterDim = {static_cast<unsigned>(shape.cluster_blocks), 1, 1};
   // Clusters came with the same architecture. Code for an older one does not wait, on any GPU.
   const bool waits = call.problem.device.max_cluster_blocks > 0;
   const cudaLaunchConfig_t config{.gridDim = to_cuda(shape.grid),
                                   .blockDim = to_cuda(shape.block),
+                                  .dynamicSmemBytes = shape.shared_bytes,
                                   .stream = stream_of(call),
                                   .attrs = attributes.data(),
-                                  .numAttrs = shape.is_one_cluster ? 2U : (waits ? 1U : 0U)};
+                                  .numAttrs = shape.cluster_blocks > 1 ? 2U : (waits ? 1U : 0U)};
   check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
@@ -45,7 +47,7 @@ template <typename... Parameters>
 void launch_early(const Call& call, std::size_t pass_index, void (*kernel)(Parameters...),
                   std::type_identity_t<Parameters>... arguments) {
   const Pass& pass = call.plan.passes.at(pass_index);
-  launch_early(call, EarlyLaunch{pass.grid, pass.block}, kernel, arguments...);
+  launch_early(call, EarlyLaunch{pass.grid, pass.block, 1, pass.shared_bytes}, kernel, arguments...);
 }
 
 }  // namespace warpgauge

@@ -31,40 +31,51 @@ struct FixedPoint {
   std::int64_t
       words[word_count];  // NOLINT(modernize-avoid-c-arrays): std::array is for the host only
 
-  WARPGAUGE_HOST_DEVICE void add(double term) {
+  // A finite double is its significand, this many places up.
+  struct Parts {
+    std::uint64_t significand;
+    unsigned place;
+    int sign;
+  };
+
+  WARPGAUGE_HOST_DEVICE static Parts parts_of(double term) {
     std::uint64_t bits = 0;
     memcpy(&bits, &term, sizeof bits);
     const auto exponent = static_cast<unsigned>(bits >> 52U) & 0x7ffU;
-    if (exponent == 0x7ffU) {
+    return {(bits << 12U >> 12U) | (exponent != 0 ? 1ULL << 52U : 0),
+            exponent != 0 ? exponent - 1 : 0, bits >> 63U != 0 ? -1 : 1};
+  }
+
+  void add(double term) {
+    if (!std::isfinite(term)) {
       words[above_all] += term < 0 ? 0 : 1;
       words[below_all] += term > 0 ? 0 : 1;
       return;
     }
-    const std::uint64_t significand = (bits << 12U >> 12U) | (exponent != 0 ? 1ULL << 52U : 0);
-    const unsigned place = exponent != 0 ? exponent - 1 : 0;
+    const auto [significand, place, sign] = parts_of(term);
+    const std::int64_t wide_sign = sign;
     const std::uint64_t low = significand << place % 32;
     const std::uint64_t high = significand >> 32U >> (32 - place % 32);
-    const std::int64_t sign = bits >> 63U != 0 ? -1 : 1;
-    words[place / 32] += sign * static_cast<std::uint32_t>(low);
-    words[place / 32 + 1] += sign * static_cast<std::uint32_t>(low >> 32U);
-    words[place / 32 + 2] += sign * static_cast<std::uint32_t>(high);
+    words[place / 32] += wide_sign * static_cast<std::uint32_t>(low);
+    words[place / 32 + 1] += wide_sign * static_cast<std::uint32_t>(low >> 32U);
+    words[place / 32 + 2] += wide_sign * static_cast<std::uint32_t>(high);
   }
 
-  // Terms `first`, `first + step` and so on, and then the carries. A product of two floats is exact
-  // in a double.
+  // A product of two floats is exact in a double.
   template <typename T, int Vectors>
-  WARPGAUGE_HOST_DEVICE void add(const Terms<T, Vectors>& terms, std::uint64_t first,
-                                 std::uint64_t step, std::uint64_t end) {
+  WARPGAUGE_HOST_DEVICE static double term_at(const Terms<T, Vectors>& terms, std::uint64_t i) {
     static_assert(Vectors * sizeof(Accumulator<T>) <= sizeof(double));
-    std::uint64_t additions = 0;
-    WARPGAUGE_ROLLED
-    for (std::uint64_t i = first; i < end; i += step) {
-      double term = 1;
-      for (int v = 0; v < Vectors; ++v) term *= static_cast<Accumulator<T>>(terms.vectors[v][i]);
-      add(term);
-      if (++additions % additions_between_carries == 0) carry();
+    double term = static_cast<Accumulator<T>>(terms.vectors[0][i]);
+    for (int v = 1; v < Vectors; ++v) term *= static_cast<Accumulator<T>>(terms.vectors[v][i]);
+    return term;
+  }
+
+  template <typename T, int Vectors>
+  void add(const Terms<T, Vectors>& terms, std::uint64_t size) {
+    for (std::uint64_t i = 0; i < size; ++i) {
+      add(term_at(terms, i));
+      if ((i + 1) % additions_between_carries == 0) carry();
     }
-    carry();
   }
 
   // To nearest, and ties to even. A sum of zero is +0. It leaves the words meaningless.
@@ -82,14 +93,19 @@ struct FixedPoint {
 
     constexpr int precision = traits_of(Element<Result>::type).precision_bits;
     constexpr int lowest_place = (sizeof(Result) == 4 ? -149 : unit_exponent) - unit_exponent;
-    int place = 32 * digit_count;
+    int top = digit_count - 1;
+    WARPGAUGE_ROLLED
+    while (top > 0 && words[top] == 0) --top;
+    int place = 32 * (top + 1);
     std::uint64_t kept = 0;
     WARPGAUGE_ROLLED
     while (place > lowest_place && kept >> (precision - 1U) == 0) kept = 2 * kept + bit(--place);
-    const bool has_half = place > 0 && bit(place - 1) != 0;
-    bool has_more = false;
+    place = place < lowest_place ? lowest_place : place;
+    const int half = place > 0 ? place - 1 : 0;
+    const bool has_half = place > 0 && bit(half) != 0;
+    bool has_more = words[half / 32] % (std::int64_t{1} << half % 32) != 0;
     WARPGAUGE_ROLLED
-    for (int lower = 0; lower < place - 1; ++lower) has_more |= bit(lower) != 0;
+    for (int lower = 0; lower < half / 32; ++lower) has_more |= words[lower] != 0;
     if (has_half && (has_more || kept % 2 != 0)) ++kept;
 
     const auto size = static_cast<Result>(ldexp(static_cast<double>(kept), place + unit_exponent));
@@ -99,11 +115,14 @@ struct FixedPoint {
  private:
   // Leaves every digit but the highest from 0 up to 2^32.
   WARPGAUGE_HOST_DEVICE void carry() {
+    std::int64_t carried = 0;
     WARPGAUGE_ROLLED
     for (int digit = 0; digit + 1 < digit_count; ++digit) {
-      words[digit + 1] += words[digit] >> 32U;
-      words[digit] = static_cast<std::uint32_t>(words[digit]);
+      carried += words[digit];
+      words[digit] = static_cast<std::uint32_t>(carried);
+      carried >>= 32U;
     }
+    words[digit_count - 1] += carried;
   }
 
   [[nodiscard]] WARPGAUGE_HOST_DEVICE std::uint64_t bit(int place) const {

@@ -44,7 +44,7 @@ template <typename T, int Vectors>
 struct FixedPointSum : Unplanned {
   static void enqueue(const Call& call) {
     FixedPoint sum{};
-    sum.add(Terms<T, Vectors>::of(call), 0, 1, call.problem.size);
+    sum.add(Terms<T, Vectors>::of(call), call.problem.size);
     *call.output<Accumulator<T>>() = sum.rounded<Accumulator<T>>();
   }
 };

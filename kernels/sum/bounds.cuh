@@ -1,6 +1,5 @@
 // Two numbers that an exact sum lies between: every addition is made twice, rounding down and
-// rounding up. If both round to the same result then so does the sum, and `rounded` gives it.
-// Otherwise that gives NaN.
+// rounding up. If both round to the same result then so does the sum, and `decide` gives it.
 #pragma once
 
 #include <cmath>
@@ -9,15 +8,21 @@
 
 namespace warpgauge {
 
+template <typename Result>
+struct Decision {
+  bool is_certain;
+  Result result;
+};
+
 // Rounding down makes -0 of x - x, and adding +0 undoes that.
 template <typename Result>
-__device__ Result rounded_between(double low, double high) {
+__device__ Decision<Result> decide_between(double low, double high) {
   const auto lowest = static_cast<Result>(low + 0.0);
   const auto highest = static_cast<Result>(high + 0.0);
-  return lowest == highest && signbit(lowest) == signbit(highest) ? lowest : Result{NAN};
+  return {lowest == highest && signbit(lowest) == signbit(highest), lowest};
 }
 
-// For a float's sum. A double has 29 more bits, and cannot overflow.
+// For a float's sum. A double has 29 more bits and cannot overflow, so a NaN is the input's own.
 struct FloatBounds {
   double low;
   double high;
@@ -29,28 +34,33 @@ struct FloatBounds {
   }
   __device__ void operator+=(const FloatBounds& other) { *this = *this + other; }
 
-  __device__ float rounded() const { return rounded_between<float>(low, high); }
+  __device__ Decision<float> decide() const {
+    return isnan(low) ? Decision<float>{true, NAN} : decide_between<float>(low, high);
+  }
 };
 
 // For a double's: the usual sum, and bounds on what its roundings have lost.
 struct DoubleBounds {
   double sum;
   FloatBounds lost;
+  // The sum at a scale where it cannot overflow. It is finite if all the terms are.
+  double shrunk;
 
-  __device__ static DoubleBounds of(double term) { return {term, {}}; }
+  __device__ static DoubleBounds of(double term) { return {term, {}, term * 0x1p-64}; }
 
   __device__ DoubleBounds operator+(const DoubleBounds& other) const {
     // Knuth's two-sum. It is exact unless something overflows, and then `error` is not finite.
     const double total = sum + other.sum;
     const double others_share = total - sum;
     const double error = (sum - (total - others_share)) + (other.sum - others_share);
-    return {total, lost + other.lost + FloatBounds::of(error)};
+    return {total, lost + other.lost + FloatBounds::of(error), shrunk + other.shrunk};
   }
   __device__ void operator+=(const DoubleBounds& other) { *this = *this + other; }
 
-  __device__ double rounded() const {
-    const auto result = rounded_between<double>(sum + lost.low, sum + lost.high);
-    return isfinite(result) ? result : NAN;
+  __device__ Decision<double> decide() const {
+    if (!isfinite(shrunk)) return {true, isnan(shrunk) ? NAN : shrunk};
+    const auto [is_certain, result] = decide_between<double>(sum + lost.low, sum + lost.high);
+    return {is_certain && isfinite(result), result};
   }
 };
 

@@ -2,35 +2,45 @@
 //
 // The tuned sum's kernels add up bounds, which decide the result unless nearly everything cancels
 // or the sum is very near a tie. Then the input is read again, into fixed point: a short one by the
-// warp that found that out, and a long one by a second launch, which otherwise returns at once.
+// block that found that out, and a long one by a second launch, which otherwise returns at once.
 #pragma once
 
-#include "common/fixed_point.hpp"
 #include "common/last_block.cuh"
 #include "sum/bounds.cuh"
+#include "sum/recount.cuh"
 #include "sum/tuned_launch.cuh"
 
 namespace warpgauge {
 
-// Beyond this size one warp would take too long, and a second launch is a small part of the time.
-inline constexpr std::uint64_t most_for_one_warp = 1U << 22U;
+// Beyond this size one block would take too long, and a second launch is the smaller cost.
+inline constexpr std::uint64_t most_for_one_block = 1U << 18U;
 
-// Lane 0 gets the sum of the terms that the warp's lanes are given.
-template <typename T, int Vectors>
-__device__ void add_in_warp(FixedPoint& sum, const Terms<T, Vectors>& terms, std::uint64_t first,
-                            std::uint64_t step, std::uint64_t size) {
-  sum.add(terms, first, step, size);
-#pragma unroll 1
-  for (std::int64_t& word : sum.words) word = warp_sum(word, lanes_of_warp(blockDim.x));
+// The result that asks the second launch for a recount: a NaN that no sum has.
+template <typename Result>
+__device__ Result undecided() {
+  Result result;
+  memset(&result, 0xff, sizeof result);
+  return result;
 }
 
-// Not inlined, to keep it out of the way of the usual path.
+// Of the terms from `first` up to `end`, in shared memory. Not inlined, to keep it out of the way of
+// the usual path.
 template <typename T, int Vectors>
-__device__ __noinline__ Accumulator<T> sum_in_first_warp(Terms<T, Vectors> terms,
-                                                         std::uint64_t size) {
-  FixedPoint sum{};
-  add_in_warp(sum, terms, threadIdx.x, lanes_of_warp(blockDim.x), size);
-  return threadIdx.x == 0 ? sum.rounded<Accumulator<T>>() : 0;
+__device__ __noinline__ FixedPoint& recount_in_block(Terms<T, Vectors> terms, std::uint64_t first,
+                                                     std::uint64_t end) {
+  __shared__ BlockRecount<T, Vectors> block;
+  __shared__ FixedPoint total;
+  for (unsigned word = threadIdx.x; word < FixedPoint::word_count; word += blockDim.x)
+    total.words[word] = 0;
+#pragma unroll 1
+  for (; first < end; first += block.most_terms())
+    block.add(terms, first, min(first + block.most_terms(), end), total);
+  return total;
+}
+
+template <typename Result>
+__device__ __noinline__ Result rounded(FixedPoint& total) {
+  return total.rounded<Result>();
 }
 
 template <typename T, int Vectors>
@@ -56,13 +66,14 @@ struct BoundedSum {
     return sum;
   }
 
-  static constexpr unsigned finishers = warp_size;
   template <typename Job>
   __device__ static void finish(const Job& job, const Bounds& total) {
-    Result result = __shfl_sync(lane_mask(lanes_of_warp(blockDim.x)), total.rounded(), 0);
-    if (isnan(result) && job.size <= most_for_one_warp)
-      result = sum_in_first_warp(job.terms, job.size);
-    if (threadIdx.x == 0) *job.result = result;
+    const auto [is_certain, result] = total.decide();
+    if (threadIdx.x == 0) *job.result = is_certain ? result : undecided<Result>();
+    if (job.size > most_for_one_block || __syncthreads_or(threadIdx.x == 0 && !is_certain) == 0)
+      return;
+    FixedPoint& sum = recount_in_block(job.terms, 0, job.size);
+    if (threadIdx.x == 0) *job.result = rounded<Result>(sum);
   }
 };
 
@@ -73,22 +84,23 @@ struct Recount {
 };
 
 template <typename T, int Vectors>
-__global__ void recount_if_undecided(Terms<T, Vectors> terms, std::uint64_t size, Recount* recount,
-                                     Accumulator<T>* result) {
+__global__ void __launch_bounds__(1024, 1)
+    recount_if_undecided(Terms<T, Vectors> terms, std::uint64_t size, Recount* recount,
+                         Accumulator<T>* result) {
+  using Bits = std::conditional_t<std::is_same_v<T, double>, std::uint64_t, std::uint32_t>;
   wait_for_earlier_kernels();
-  if (!isnan(*result)) return;
-  FixedPoint sum{};
-  add_in_warp(sum, terms, thread_index(), thread_count(), size);
+  if (same_bits<Bits>(*result) != same_bits<Bits>(undecided<Accumulator<T>>())) return;
+
+  const std::uint64_t share = ceil_div(ceil_div(size, gridDim.x), warp_size) * warp_size;
+  FixedPoint& sum = recount_in_block(terms, blockIdx.x * share, min((blockIdx.x + 1) * share, size));
   auto* const total = reinterpret_cast<unsigned long long*>(recount->total.words);
-#pragma unroll 1
-  for (int word = 0; word < FixedPoint::word_count && threadIdx.x % warp_size == 0; ++word) {
-    if (sum.words[word] != 0) atomicAdd(total + word, sum.words[word]);
-  }
-  if (!is_last_block(&recount->ticket, gridDim.x) || threadIdx.x != 0) return;
-#pragma unroll 1
-  for (int word = 0; word < FixedPoint::word_count; ++word)
+  const unsigned word = threadIdx.x;
+  if (word < FixedPoint::word_count && sum.words[word] != 0) atomicAdd(total + word, sum.words[word]);
+  if (!is_last_block(&recount->ticket, gridDim.x)) return;
+  if (word < FixedPoint::word_count)
     sum.words[word] = static_cast<std::int64_t>(atomicExch(total + word, 0));
-  *result = sum.rounded<Accumulator<T>>();
+  __syncthreads();
+  if (threadIdx.x == 0) *result = rounded<Accumulator<T>>(sum);
 }
 
 // The scratch holds the mailboxes, and then a Recount.
@@ -98,9 +110,9 @@ struct ExactSum {
 
   static Plan plan(const Problem& problem) {
     Plan plan = Bounded::plan(problem);
-    if (problem.size <= most_for_one_warp || !plan.refusal.empty()) return plan;
+    if (problem.size <= most_for_one_block || !plan.refusal.empty()) return plan;
     plan.passes.push_back(
-        pass_of(recount_if_undecided<T, Vectors>, problem.device.multiprocessors, 256));
+        pass_of(recount_if_undecided<T, Vectors>, problem.device.multiprocessors, 512));
     plan.scratch_bytes += sizeof(Recount);
     return plan;
   }

@@ -40,11 +40,10 @@ struct PlainSum {
     return pack_sum(packs);
   }
 
-  // The first `finishers` threads of one block call this, and thread 0 has the total.
-  static constexpr unsigned finishers = 1;
+  // All the threads of one block call this, and thread 0 has the total.
   template <typename Job>
   __device__ static void finish(const Job& job, Result total) {
-    *job.result = total;
+    if (threadIdx.x == 0) *job.result = total;
   }
 };
 
@@ -109,19 +108,26 @@ __device__ ValueOf<Fold, Index> one_element(const SumJob<Fold, Index>& job, Inde
   return Fold::of(elements, i, present);
 }
 
-template <typename Fold, typename Index>
-__device__ void finish(const SumJob<Fold, Index>& job, ValueOf<Fold, Index> total) {
-  if (threadIdx.x < Fold::finishers) Fold::finish(job, total);
-}
-
 // The collector is the grid's last block, and the only one that waits. That assumes that the others
 // can run while it does: they have started before it, or the GPU has room for a second block.
-template <unsigned Block, typename Job>
-__device__ void collect(const Job& job) {
-  finish(job, block_sum<Block>(take_share(job.mailboxes, job.reader_blocks, block_size<Block>())));
+template <unsigned Block, typename Fold, typename Index>
+__device__ void collect(const SumJob<Fold, Index>& job) {
+  const auto share = take_share(job.mailboxes, job.reader_blocks, block_size<Block>());
+  Fold::finish(job, block_sum<Block>(share));
 }
 
-// Any size, alignment and launch shape. Asking for just one resident block frees the compiler to
+// Ends a reader block of any size.
+template <typename Fold>
+__device__ void hand_in(const SumJob<Fold, std::uint64_t>& job, ValueOf<Fold, std::uint64_t> sum) {
+  sum = block_sum<0>(sum);
+  if (job.reader_blocks == 1) {
+    Fold::finish(job, sum);
+  } else if (threadIdx.x == 0) {
+    job.mailboxes[blockIdx.x].post(sum);
+  }
+}
+
+// Aligned vectors of any size, at any launch shape. Asking for just one resident block frees the compiler to
 // hold every load in a register.
 template <typename Fold, int Items>
 __global__ void __launch_bounds__(1024, 1)
@@ -136,20 +142,54 @@ __global__ void __launch_bounds__(1024, 1)
        pack < wide_packs; pack += threads * Items) {
     sum += ThreadTile<Fold, Items, std::uint64_t>(job, pack, blockDim.x, wide_packs).sum();
   }
-  // What is left: the elements behind the last whole pack, or all of them if a vector is unaligned.
+  // What is left: the elements behind the last whole pack.
   constexpr int width = Pack<typename Fold::Element>::width;
 #pragma unroll 1
   for (std::uint64_t i = wide_packs * width + thread_index(); i < job.size; i += threads) {
     sum += one_element(job, i, true);
   }
+  hand_in(job, sum);
+}
 
-  sum = block_sum<0>(sum);
-  if (threadIdx.x >= Fold::finishers) return;
-  if (job.reader_blocks == 1) {
-    Fold::finish(job, sum);
-  } else if (threadIdx.x == 0) {
-    job.mailboxes[blockIdx.x].post(sum);
+// The same for unaligned vectors. Their middle is read in packs that start where the first vector's
+// do, and the few elements on either side travel with the first of those.
+template <typename Fold, int Items>
+__global__ void __launch_bounds__(1024, 1)
+    unaligned_sum(const SumJob<Fold, std::uint64_t> job, const WholePacks middle) {
+  using T = typename Fold::Element;
+  constexpr int width = Pack<T>::width;
+  wait_for_earlier_kernels();
+  if (blockIdx.x == job.reader_blocks) return collect<0>(job);
+
+  const std::uint64_t threads = std::uint64_t{job.reader_blocks} * blockDim.x;
+  std::uint64_t loose = thread_index();
+  std::uint64_t pack = std::uint64_t{blockIdx.x} * blockDim.x * Items + threadIdx.x;
+  ValueOf<Fold, std::uint64_t> sum{};
+#pragma unroll 1
+  for (; pack < middle.count || middle.loose(loose) < job.size;
+       pack += threads * Items, loose += threads) {
+    const auto first_of = [&](int item) { return middle.head + (pack + item * blockDim.x) * width; };
+    const auto has = [&](int item) { return pack + item * blockDim.x < middle.count; };
+    const auto shift_of = [&](int v) {
+      return v == 0 ? 0 : misalignment(job.terms.vectors[v] + middle.head);
+    };
+    ShiftedPack<T> loaded[Items][Fold::vectors];
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+#pragma unroll
+      for (int v = 0; v < Fold::vectors; ++v)
+        loaded[item][v] = {has(item), job.terms.vectors[v] + first_of(item), shift_of(v)};
+    }
+    sum += one_element(job, middle.loose(loose), middle.loose(loose) < job.size);
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      Pack<T> packs[Fold::vectors];
+#pragma unroll
+      for (int v = 0; v < Fold::vectors; ++v) packs[v] = loaded[item][v].shifted(shift_of(v));
+      sum += Fold::of(packs, first_of(item), has(item));
+    }
   }
+  hand_in(job, sum);
 }
 
 // A block's one tile of aligned vectors, with no loop and 32-bit indices.
@@ -170,7 +210,7 @@ template <typename Fold, int Items>
 __global__ void __launch_bounds__(short_block, 1)
     short_sum_in_one_block(const SumJob<Fold, unsigned> job) {
   wait_for_earlier_kernels();
-  finish(job, block_sum<short_block>(one_tile_sum<Items>(job, 0)));
+  Fold::finish(job, block_sum<short_block>(one_tile_sum<Items>(job, 0)));
 }
 
 template <typename Fold, int Items>
@@ -180,8 +220,8 @@ __global__ void WARPGAUGE_ALWAYS_A_CLUSTER __launch_bounds__(short_block, 1)
   __shared__ ClusterSum<ValueOf<Fold, unsigned>, short_block> cluster;
   cluster.open(job.reader_blocks);
   wait_for_earlier_kernels();
-  cluster.close(one_tile_sum<Items>(job, blockIdx.x), job.reader_blocks,
-                [&](ValueOf<Fold, unsigned> total) { finish(job, total); });
+  const auto total = cluster.close(one_tile_sum<Items>(job, blockIdx.x), job.reader_blocks);
+  if (blockIdx.x == 0) Fold::finish(job, total);
 #endif
 }
 

@@ -13,7 +13,7 @@ class TunedFold {
     const SumShape shape = shape_of(problem);
     if (!has_kernel_for_items(shape.items, most_items))
       return refuse_items(shape.items, most_items);
-    // Unaligned vectors make the longest chain: a thread adds all of its elements in turn.
+    // No thread's chain of additions is longer than its elements are many.
     const std::uint64_t chain = ceil_div(problem.size, shape.reader_blocks * shape.block);
     const std::uint64_t collected = ceil_div(shape.reader_blocks, shape.block);
     return {
@@ -40,18 +40,23 @@ class TunedFold {
       shape.combine = CombineMethod::mailboxes;
 
     const EarlyLaunch early{
-        {grid_of(shape)}, {shape.block}, shape.combine == CombineMethod::cluster};
-    if (shape.is_short && aligned) {
+        {grid_of(shape)}, {shape.block}, shape.combine == CombineMethod::cluster ? grid_of(shape) : 1};
+    if (!aligned) {
+      launch_early(call, early, unaligned_sum<Fold, unaligned_items>,
+                   job_of<std::uint64_t>(call, shape),
+                   WholePacks::of(call.input<T>(0), call.problem.size));
+    } else if (shape.is_short) {
       launch_early(call, early, short_kernel(shape), job_of<unsigned>(call, shape));
     } else {
-      const std::uint64_t wide_packs = aligned ? call.problem.size / Pack<T>::width : 0;
-      launch_early(call, early, long_kernel(shape), job_of<std::uint64_t>(call, shape), wide_packs);
+      launch_early(call, early, long_kernel(shape), job_of<std::uint64_t>(call, shape),
+                   call.problem.size / Pack<T>::width);
     }
   }
 
  private:
   using T = typename Fold::Element;
   static constexpr int most_items = most_sum_items(Fold::vectors);
+  static constexpr int unaligned_items = Fold::vectors == 1 ? 4 : 2;
 
   static SumShape shape_of(const Problem& problem) {
     return choose_sum_shape(problem, Pack<T>::width, Fold::vectors, Fold::weight);

@@ -8,8 +8,8 @@ warpgauge_compile_as_test(warpgauge_kernel_checks)
 
 # The mutants run over millions of elements, so they are optimised though the assertions are not.
 set_source_files_properties(on_cpu.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
-warpgauge_tests(kernels SOURCES add_shape_test.cpp on_cpu.cpp small_floats_test.cpp sum_shape_test.cpp
-                LINK warpgauge_kernel_checks warpgauge_kernels warpgauge_worker)
+warpgauge_tests(kernels SOURCES add_shape_test.cpp on_cpu.cpp row_shape_test.cpp small_floats_test.cpp
+                sum_shape_test.cpp LINK warpgauge_kernel_checks warpgauge_kernels warpgauge_worker)
 if(WARPGAUGE_HAS_CUDA)
   warpgauge_tests(kernels-gpu SOURCES on_gpu.cpp late_writer.cu mutants.cu row_mutants.cu bare_gpu_test.cpp LABEL gpu
                   LINK warpgauge_kernel_checks warpgauge_kernels warpgauge_cuda)

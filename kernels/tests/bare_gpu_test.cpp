@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 
 #include "late_writer.hpp"
 #include "plan/options.hpp"
@@ -60,11 +61,16 @@ class BareCase {
 
   void launch() { kernel_.enqueue(call_); }
 
-  [[nodiscard]] bool is_right() const {
+  [[nodiscard]] std::vector<std::byte> result() const {
     check_cuda(cudaGetLastError());
     check_cuda(cudaStreamSynchronize(stream_.get()));
     std::vector<std::byte> bytes(result_.size_bytes());
     check_cuda(cudaMemcpy(bytes.data(), call_.output_data, bytes.size(), cudaMemcpyDeviceToHost));
+    return bytes;
+  }
+
+  [[nodiscard]] bool is_right() const {
+    const std::vector<std::byte> bytes = result();
     if (operation().row != nullptr) return are_right_rows(bytes);
     if (!shapes_.empty()) {
       const std::vector<std::vector<std::byte>> outputs{{}, bytes};
@@ -78,11 +84,21 @@ class BareCase {
                 .is_wrong();
   }
 
-  // As the first element, this sends an exact sum to its fixed-point path.
-  void plant_nan() {
-    void* const first = const_cast<void*>(call_.input_data[0]);
-    check_cuda(cudaMemsetAsync(first, 0xff, size_bytes(workload_.type), stream_.get()));
-    expected_.high = NAN;
+  // Terms that hide all the others from an exact sum's bounds, and so send it to its recount.
+  template <typename T>
+  void plant_cancelling_terms() {
+    const std::array<T, 3> terms{0x1p120, 0x1p60, 1};
+    const std::array<T, 3> taken_back{-0x1p120, -0x1p60, 2};
+    const std::array<T, 6> ones{1, 1, 1, 1, 1, 1};
+    T* const first = const_cast<T*>(call_.input<T>(0));
+    check_cuda(cudaStreamSynchronize(stream_.get()));
+    check_cuda(cudaMemset(first, 0, problem_.size * sizeof(T)));
+    check_cuda(cudaMemcpy(first, terms.data(), sizeof terms, cudaMemcpyHostToDevice));
+    check_cuda(cudaMemcpy(first + 3, taken_back.data(), sizeof terms, cudaMemcpyHostToDevice));
+    if (T* const second = const_cast<T*>(call_.input<T>(1)); second != nullptr)
+      check_cuda(cudaMemcpy(second, ones.data(), sizeof ones, cudaMemcpyHostToDevice));
+    check_cuda(cudaDeviceSynchronize());
+    expected_ = {.high = 3};
   }
 
   // The first launch loads the kernel, which would take longer than the writer does.
@@ -207,8 +223,39 @@ TEST_F(Bare, EveryShortAddKeepsInsideItsBuffers) {
 
 TEST_F(Bare, UnalignedVectorsKeepInsideTheirBuffers) {
   for (const CaseId& id :
-       cases_of({{"variants", "cub,tuned"}, {"types", "f32,bf16"}, {"sizes", "20011"}})) {
+       cases_of({{"variants", "cub,tuned,exact"}, {"types", "f32,bf16"}, {"sizes", "9,33,20011"}})) {
     EXPECT_TRUE(BareCase(id, live_info(0), 1).is_right_twice()) << case_name(id);
+  }
+}
+
+// Between them these launches are of every way and count of items, with and without clusters.
+TEST_F(Bare, TunedRowsHaveTheSameBitsAtEveryLaunchAndAlignment) {
+  const DeviceInfo gpu = live_info(0);
+  DeviceInfo without_clusters = gpu;
+  without_clusters.max_cluster_blocks = 0;
+  const std::map<std::string, std::vector<Type>> types{
+      {"softmax", {Type::f32, Type::bf16}},
+      {"rmsnorm", {Type::f32, Type::f16}},
+      {"layernorm", {Type::f32, Type::bf16}},
+      {"rowsum", {Type::f32, Type::f64, Type::bf16}}};
+  constexpr std::array<std::array<std::uint64_t, 2>, 7> launches{
+      {{32, 1}, {64, 2}, {32, 4}, {128, 8}, {256, 1}, {512, 4}, {1024, 2}}};
+  for (const auto& [op, its_types] : types) {
+    for (const Type type : its_types) {
+      for (const std::uint64_t cols : {5, 64, 255, 1024, 4091, 20000}) {
+        CaseId id{op, "tuned", type, 5 * cols};
+        id.axes = {{"cols", cols}};
+        BareCase usual(id, gpu);
+        EXPECT_TRUE(usual.is_right_twice()) << case_name(id);
+        for (std::size_t i = 0; i < launches.size(); ++i) {
+          id.block = launches.at(i)[0];
+          id.items = launches.at(i)[1];
+          BareCase other(id, (i + cols) % 3 == 0 ? without_clusters : gpu, i % 2 * i);
+          other.launch();
+          EXPECT_TRUE(other.result() == usual.result()) << case_name(id);
+        }
+      }
+    }
   }
 }
 
@@ -252,9 +299,10 @@ TEST_F(Bare, CubKeepsInsideItsBuffersWithPacks) {
 
 TEST_F(Bare, TheExactSumsRecountKeepsInsideItsBuffers) {
   for (const CaseId& id :
-       cases_of({{"variants", "exact"}, {"types", "f32,f64"}, {"sizes", "1027,30011,5000011"}})) {
+       cases_of({{"variants", "exact"}, {"types", "f32,f64"}, {"sizes", "1027,30011,200003,300007"}})) {
     BareCase bare(id, live_info(0));
-    bare.plant_nan();
+    id.type == Type::f32 ? bare.plant_cancelling_terms<float>()
+                         : bare.plant_cancelling_terms<double>();
     EXPECT_TRUE(bare.is_right_twice()) << case_name(id);
   }
 }

@@ -17,6 +17,10 @@ std::vector<CaseId> OnDevice::cases(const std::string& op, Type type, std::uint6
     return id.variant.starts_with("cub") &&
            !find_kernel(Backend::cuda, id).plan(problem_of(id, {})).refusal.empty();
   });
+  // The tuned row kernels take only powers of two.
+  std::erase_if(ids, [](const CaseId& id) {
+    return id.variant == "tuned" && !id.axes.empty() && (id.block & (id.block - 1)) != 0;
+  });
   // CUB 3.4's reproducible sum is wrong from here, as docs/benchmark.md says.
   if (size >= 1U << 30U)
     std::erase_if(ids, [](const CaseId& id) { return id.variant == "cub-reproducible"; });

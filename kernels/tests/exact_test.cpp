@@ -16,10 +16,10 @@ struct Known {
   Exact total;
 };
 
-// On a GPU: one block, a cluster, mailboxes, and the second launch.
+// On a GPU: one block, a cluster, mailboxes, and then those with a second launch.
 std::vector<std::uint64_t> sizes_for(bool on_gpu) {
   if (!on_gpu) return {1000};
-  return {1000, 30'011, 1'000'003, 5'000'011};
+  return {1000, 30'011, 200'003, 5'000'011};
 }
 
 void expect_same(Exact got, Exact expected, const CaseId& id) {
@@ -80,6 +80,21 @@ TEST_P(OnDevice, TheExactSumAndItsReferenceGiveKnownAnswers) {
     for (const double term : known.terms) sum += term;
     expect_same(sum.rounded_to(accumulator_type(known.type)), known.total,
                 {"sum", "reference", known.type});
+  }
+}
+
+// Every digit of every term is full, so a recount's words fill up as fast as they can.
+TEST_P(OnDevice, TheExactSumRecountsALongRunOfOneValue) {
+  for (const auto& [type, value] : {std::pair{Type::f32, 2 - 0x1p-23}, {Type::f64, 0x1p-52 - 2}}) {
+    for (const std::uint64_t size : {1U << 18U, on_gpu() ? 1U << 28U : 1U << 19U}) {
+      for (const std::uint64_t block : {automatic, on_gpu() ? std::uint64_t{3} : automatic}) {
+        const CaseId id{"sum", "exact", type, size, block};
+        Expansion sum;
+        sum += Exact{value} * size;
+        sum += Exact{value} * -2;
+        expect_same(compute(id, {{value, {0x1p120, -0x1p120}}}).at(0), sum.rounded_to(type), id);
+      }
+    }
   }
 }
 

@@ -1,0 +1,119 @@
+// The host side of the tuned row kernels: from a matrix to a kernel, its shape and its arguments.
+#pragma once
+
+#include "common/items.hpp"
+#include "common/row/row.cuh"
+#include "common/row/tuning.hpp"
+#include "common/row_launch.cuh"
+#include "common/terms.hpp"
+
+namespace warpgauge {
+
+inline Variant tuned_row_variant(const char* operation) {
+  Variant variant = row_variant(operation, "tuned", BlockChoice::either);
+  variant.sweeps_items = true;
+  return variant;
+}
+
+// All of a plan but its passes.
+inline Plan start_row_plan(const Problem& problem) {
+  if (problem.items != 0 && !has_kernel_for_items(problem.items, most_row_items))
+    return refuse_items(problem.items, most_row_items);
+  if (problem.block != 0 && (!std::has_single_bit(problem.block) || problem.block < warp_size)) {
+    return Plan::refused(std::to_string(problem.block) +
+                         " threads per block; this kernel folds them in halves. Give --blocks a "
+                         "power of two from 32.");
+  }
+  Plan plan{.depth = halvings(problem.cols()) + 1};
+  if (const RowTuning& tuning = row_tuning(problem.device);
+      tuning.architecture != problem.device.architecture) {
+    plan.note = "The tuned row kernels use the shapes of sm_" + std::to_string(tuning.architecture) +
+                " on sm_" + std::to_string(problem.device.architecture) +
+                "; scripts/retune measures its own.";
+  }
+  return plan;
+}
+
+template <typename T>
+RowShape choose_row_shape(const char* operation, const Problem& problem,
+                          std::uint64_t most_blocks) {
+  const MeasuredLaunch& nearest =
+      nearest_launch(row_tuning(problem.device), operation, sizeof(T), problem);
+  return fit_row_shape(problem, ceil_div(problem.cols(), Pack<T>::width), nearest.block,
+                       nearest.items, most_blocks);
+}
+
+template <typename T>
+std::uint64_t row_shared_bytes(const RowShape& shape) {
+  return shape.kind == TeamKind::lanes ? 0 : shape.block * sizeof(WidePack<T>);
+}
+
+template <typename Operation, typename T>
+class TunedRows {
+ public:
+  static Plan plan(const Problem& problem) {
+    Plan plan = start_row_plan(problem);
+    if (!plan.refusal.empty()) return plan;
+    const RowShape shape = shape_of(problem);
+    plan.passes = {pass_of(kernel_for(shape, problem.cols() % Pack<T>::width == 0),
+                           shape.grid(problem.rows()), shape.block, row_shared_bytes<T>(shape))};
+    return plan;
+  }
+
+  static void prepare(const Call& call) {
+    const RowShape shape = shape_of(call.problem);
+    if (shape.blocks == 1) return;
+    for (const bool aligned : {false, true}) {
+      check_cuda(cudaFuncSetAttribute(kernel_for(shape, aligned),
+                                      cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
+    }
+  }
+
+  static void enqueue(const Call& call) {
+    const RowShape shape = shape_of(call.problem);
+    const auto matrix = RowCall<T>::of(call);
+    const bool aligned = matrix.cols % Pack<T>::width == 0 &&
+                         inputs_are_aligned(call, sizeof(Pack<T>)) &&
+                         is_aligned(matrix.y, sizeof(Pack<T>));
+    const Pass& pass = call.plan.passes[0];
+    launch_early(call,
+                 {.grid = pass.grid,
+                  .block = pass.block,
+                  .cluster_blocks = shape.blocks,
+                  .shared_bytes = pass.shared_bytes},
+                 kernel_for(shape, aligned), RowJob<T>(matrix, shape.bits()));
+  }
+
+ private:
+  static RowShape shape_of(const Problem& problem) {
+    const std::uint64_t most_blocks = std::bit_floor(
+        std::clamp<std::uint64_t>(problem.device.max_cluster_blocks, 1, largest_cluster));
+    return choose_row_shape<T>(Operation::name, problem, most_blocks);
+  }
+
+  template <TeamKind Kind, bool Aligned>
+  static auto held_kernel(std::uint64_t items) {
+    return with_items<most_row_items>(items, []<int Items>(std::integral_constant<int, Items>) {
+      return &tuned_rows<Operation, T, Kind, Items, Aligned>;
+    });
+  }
+
+  template <bool Aligned>
+  static auto held_kernel(const RowShape& shape) {
+    using enum TeamKind;
+    if (shape.kind == lanes) return held_kernel<lanes, Aligned>(shape.items);
+    if (shape.kind == block) return held_kernel<block, Aligned>(shape.items);
+    return held_kernel<cluster, Aligned>(shape.items);
+  }
+
+  static auto kernel_for(const RowShape& shape, bool aligned) {
+    using enum TeamKind;
+    if (shape.kind == rereading_block)
+      return &tuned_rows<Operation, T, rereading_block, rereading_items, false>;
+    if (shape.kind == rereading_cluster)
+      return &tuned_rows<Operation, T, rereading_cluster, rereading_items, false>;
+    return aligned ? held_kernel<true>(shape) : held_kernel<false>(shape);
+  }
+};
+
+}  // namespace warpgauge

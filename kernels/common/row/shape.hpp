@@ -1,0 +1,87 @@
+// How a tuned row kernel picks its launch. Whatever a case fixes is kept, and the rest is chosen to
+// fit. No choice changes the result's bits.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "common/tuned_variant.hpp"
+
+namespace warpgauge {
+
+// With 64 registers for each thread of the widest block, half of them hold the row.
+inline constexpr unsigned widest_row_block = 1024;
+inline constexpr unsigned most_row_items = 8;
+inline constexpr unsigned rereading_items = 2;
+
+// Who holds a row.
+enum class TeamKind : std::uint8_t {
+  lanes,    // a warp, or a part of one
+  block,    // one block
+  cluster,  // several blocks
+  // For a row that is too wide for those, or a GPU without clusters: each pass reads it again.
+  rereading_block,
+  rereading_cluster,
+  parts,  // for a plain sum: several blocks, whose sums another launch folds
+};
+
+// A team's shape, as powers of two.
+struct TeamBits {
+  std::uint8_t lanes = 0;    // of a warp, for each row
+  std::uint8_t threads = 0;  // of a block
+  std::uint8_t blocks = 0;   // for each row
+  std::uint8_t tiles = 0;    // for each thread
+};
+
+struct RowShape {
+  TeamKind kind = TeamKind::lanes;
+  std::uint64_t items = 1;
+  std::uint64_t block = 0;
+  std::uint64_t lanes = 32;
+  std::uint64_t blocks = 1;
+  std::uint64_t tiles = 1;
+
+  [[nodiscard]] std::uint64_t grid(std::uint64_t rows) const {
+    return kind == TeamKind::lanes ? ceil_div(rows, block / lanes) : rows * blocks;
+  }
+
+  [[nodiscard]] TeamBits bits() const {
+    const auto log = [](std::uint64_t count) {
+      return static_cast<std::uint8_t>(std::countr_zero(count));
+    };
+    return {log(lanes), log(block), log(blocks), log(tiles)};
+  }
+};
+
+// `block` and `items` are powers of two, and only a wish where the problem does not fix them. Up to
+// `most_blocks` can share a row of `packs`.
+inline RowShape fit_row_shape(const Problem& problem, std::uint64_t packs, std::uint64_t block,
+                              std::uint64_t items, std::uint64_t most_blocks) {
+  const std::uint64_t padded = std::bit_ceil(packs);
+  RowShape shape{.items = problem.items != 0 ? problem.items : std::min(items, padded),
+                 .block = problem.block != 0 ? problem.block : block};
+  const auto team = [&] { return ceil_div(padded, shape.items); };
+  if (team() <= shape.lanes) {
+    shape.lanes = team();
+    return shape;
+  }
+
+  const auto fits = [&] { return ceil_div(team(), shape.block) <= most_blocks; };
+  while (!fits() && problem.items == 0 && shape.items < most_row_items) shape.items *= 2;
+  while (!fits() && problem.block == 0 && shape.block < widest_row_block) shape.block *= 2;
+  if (problem.block == 0) shape.block = std::min(shape.block, team());
+  if (fits()) {
+    shape.blocks = ceil_div(team(), shape.block);
+    shape.kind = shape.blocks > 1 ? TeamKind::cluster : TeamKind::block;
+    return shape;
+  }
+
+  shape.kind = most_blocks > 1 ? TeamKind::rereading_cluster : TeamKind::rereading_block;
+  shape.items = rereading_items;
+  shape.blocks = most_blocks;
+  shape.tiles = ceil_div(team(), shape.block * shape.blocks);
+  return shape;
+}
+
+}  // namespace warpgauge
