@@ -180,6 +180,8 @@ class Example {
     add("--rounds", words_.front() == "ab" ? "3" : "1");
     add("--sample-ms", "0");
     add("--sizes", "4097");
+    if (words_.front() != "try") add("--blocks", "256,auto");
+    if (has_match(R"(\.py\b|--call|--preset rows)", join(words_, " "))) add("--shapes", "33x1001");
     add("--filter", "/(f32|bf16)/|driver/launch-queue");
     if (words_.front() == "ab") add("--threshold", "1000");
   }

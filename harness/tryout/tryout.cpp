@@ -191,8 +191,13 @@ void settle(const CheckRunner& runner, const Examined& examined, KernelAnswer& a
   std::set<std::uint64_t> unsound_blocks;
   for (const CaseResult& result : report.cases) {
     if (proof || result.id->variant != variant || !is_failure(result.status)) continue;
-    if (result.id->block == examined.proven_block && result.status != Status::launch_error) {
+    const bool is_own = result.id == answer.own_case;
+    if ((is_own || result.id->block == examined.proven_block) &&
+        result.status != Status::launch_error) {
       condemn(runner, proof.emplace(result), answer);
+      if (!is_own) continue;
+      answer.finding = own_launch_text(*std::exchange(answer.own_case, std::nullopt));
+      std::ranges::copy(examined.causes_at_own_launch, std::back_inserter(answer.causes));
     } else if (unsound_blocks.insert(result.id->block).second) {
       answer.notes.push_back(fmt::format("It has no time at {} with blocks of {}: {}",
                                          count_of(result.id->size, "element"), result.id->block,

@@ -16,6 +16,13 @@ __device__ inline void wait_for_earlier_kernels() {
 #endif
 }
 
+// Lets the GPU set up the next kernel from now on, and not only when this one drains.
+__device__ inline void let_later_kernels_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 struct EarlyLaunch {
   Dim3 grid;
   Dim3 block;

@@ -21,10 +21,10 @@ inline Plan refuse_items(std::uint64_t items, std::uint64_t most) {
 }
 
 // Calls `choose` with `items` as an std::integral_constant.
-template <int Most, typename Choose>
+template <int Most, int Fewest = 1, typename Choose>
 auto with_items(std::uint64_t items, Choose choose) {
-  if constexpr (Most > 1) {
-    if (items < Most) return with_items<Most / 2>(items, choose);
+  if constexpr (Most > Fewest) {
+    if (items < Most) return with_items<Most / 2, Fewest>(items, choose);
   }
   return choose(std::integral_constant<int, Most>{});
 }

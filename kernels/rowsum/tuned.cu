@@ -44,7 +44,7 @@ template <typename T>
 class TunedRowSum {
  public:
   static Plan plan(const Problem& problem) {
-    Plan plan = start_row_plan(problem);
+    Plan plan = start_row_plan(problem, shape_of(problem));
     if (plan.refusal.empty()) add_passes(plan, problem);
     return plan;
   }
@@ -81,7 +81,7 @@ class TunedRowSum {
 
   static RowShape shape_of(const Problem& problem) {
     RowShape shape = choose_row_shape<T>("rowsum", problem, UINT64_MAX);
-    if (shape.kind == TeamKind::cluster) shape.kind = TeamKind::parts;
+    if (shape.blocks > 1) shape.kind = TeamKind::parts;
     return shape;
   }
 
@@ -91,19 +91,18 @@ class TunedRowSum {
     return {.size = problem.rows() * cols, .device = problem.device, .axes = {{{"cols", cols}}}};
   }
 
-  template <bool Aligned>
-  static auto kernel_for(const RowShape& shape) {
-    using enum TeamKind;
-    return with_items<most_row_items>(shape.items,
-                                      [&]<int Items>(std::integral_constant<int, Items>) {
-                                        if (shape.kind == lanes) return &sum_rows<T, lanes, Items, Aligned>;
-                                        if (shape.kind == block) return &sum_rows<T, block, Items, Aligned>;
-                                        return &sum_rows<T, parts, Items, Aligned>;
-                                      });
+  template <TeamKind Kind>
+  static auto kernel_for(const RowShape& shape, bool aligned) {
+    return with_items<most_items(Kind), fewest_items(Kind)>(
+        shape.items, [&]<int Items>(std::integral_constant<int, Items>) {
+          return aligned ? &sum_rows<T, Kind, Items, true> : &sum_rows<T, Kind, Items, false>;
+        });
   }
 
   static auto kernel_for(const RowShape& shape, bool aligned) {
-    return aligned ? kernel_for<true>(shape) : kernel_for<false>(shape);
+    using enum TeamKind;
+    if (shape.kind == lanes) return kernel_for<lanes>(shape, aligned);
+    return shape.kind == block ? kernel_for<block>(shape, aligned) : kernel_for<parts>(shape, aligned);
   }
 };
 

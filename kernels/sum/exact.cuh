@@ -67,6 +67,11 @@ struct BoundedSum {
   }
 
   template <typename Job>
+  __device__ static void start(const Job& job) {
+    if (job.size > most_for_one_block) let_later_kernels_start();
+  }
+
+  template <typename Job>
   __device__ static void finish(const Job& job, const Bounds& total) {
     const auto [is_certain, result] = total.decide();
     if (threadIdx.x == 0) *job.result = is_certain ? result : undecided<Result>();
@@ -84,7 +89,7 @@ struct Recount {
 };
 
 template <typename T, int Vectors>
-__global__ void __launch_bounds__(1024, 1)
+__global__ void __launch_bounds__(256, 4)
     recount_if_undecided(Terms<T, Vectors> terms, std::uint64_t size, Recount* recount,
                          Accumulator<T>* result) {
   using Bits = std::conditional_t<std::is_same_v<T, double>, std::uint64_t, std::uint32_t>;
@@ -112,7 +117,7 @@ struct ExactSum {
     Plan plan = Bounded::plan(problem);
     if (problem.size <= most_for_one_block || !plan.refusal.empty()) return plan;
     plan.passes.push_back(
-        pass_of(recount_if_undecided<T, Vectors>, problem.device.multiprocessors, 512));
+        pass_of(recount_if_undecided<T, Vectors>, problem.device.multiprocessors, 256));
     plan.scratch_bytes += sizeof(Recount);
     return plan;
   }

@@ -133,6 +133,7 @@ template <typename Fold, int Items>
 __global__ void __launch_bounds__(1024, 1)
     long_sum(const SumJob<Fold, std::uint64_t> job, const std::uint64_t wide_packs) {
   wait_for_earlier_kernels();
+  if constexpr (requires { Fold::start(job); }) Fold::start(job);
   if (blockIdx.x == job.reader_blocks) return collect<0>(job);
 
   const std::uint64_t threads = std::uint64_t{job.reader_blocks} * blockDim.x;
@@ -159,6 +160,7 @@ __global__ void __launch_bounds__(1024, 1)
   using T = typename Fold::Element;
   constexpr int width = Pack<T>::width;
   wait_for_earlier_kernels();
+  if constexpr (requires { Fold::start(job); }) Fold::start(job);
   if (blockIdx.x == job.reader_blocks) return collect<0>(job);
 
   const std::uint64_t threads = std::uint64_t{job.reader_blocks} * blockDim.x;
@@ -229,6 +231,7 @@ template <typename Fold, int Items>
 __global__ void __launch_bounds__(short_block, 1)
     short_sum_through_mailboxes(const SumJob<Fold, unsigned> job) {
   wait_for_earlier_kernels();
+  if constexpr (requires { Fold::start(job); }) Fold::start(job);
   if (blockIdx.x == job.reader_blocks) return collect<short_block>(job);
   const auto sum = block_sum<short_block>(one_tile_sum<Items>(job, blockIdx.x));
   if (threadIdx.x == 0) job.mailboxes[blockIdx.x].post(sum);

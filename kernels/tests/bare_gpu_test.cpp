@@ -239,7 +239,7 @@ TEST_F(Bare, TunedRowsHaveTheSameBitsAtEveryLaunchAndAlignment) {
       {"layernorm", {Type::f32, Type::bf16}},
       {"rowsum", {Type::f32, Type::f64, Type::bf16}}};
   constexpr std::array<std::array<std::uint64_t, 2>, 7> launches{
-      {{32, 1}, {64, 2}, {32, 4}, {128, 8}, {256, 1}, {512, 4}, {1024, 2}}};
+      {{32, 2}, {64, 2}, {32, 4}, {128, 8}, {256, 4}, {512, 4}, {1024, 2}}};
   for (const auto& [op, its_types] : types) {
     for (const Type type : its_types) {
       for (const std::uint64_t cols : {5, 64, 255, 1024, 4091, 20000}) {
@@ -250,7 +250,10 @@ TEST_F(Bare, TunedRowsHaveTheSameBitsAtEveryLaunchAndAlignment) {
         for (std::size_t i = 0; i < launches.size(); ++i) {
           id.block = launches.at(i)[0];
           id.items = launches.at(i)[1];
-          BareCase other(id, (i + cols) % 3 == 0 ? without_clusters : gpu, i % 2 * i);
+          const DeviceInfo& info = (i + cols) % 3 == 0 ? without_clusters : gpu;
+          if (!find_kernel(Backend::cuda, id).plan(problem_of(id, info)).refusal.empty())
+            id.items = automatic;
+          BareCase other(id, info, i % 2 * i);
           other.launch();
           EXPECT_TRUE(other.result() == usual.result()) << case_name(id);
         }

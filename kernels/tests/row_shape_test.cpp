@@ -24,22 +24,24 @@ TEST(TunedRowShape, AnyShapeCoversItsRowsAndKeepsWhatTheCaseFixes) {
   Random random(1);
   for (int trial = 0; trial < 20'000; ++trial) {
     const Problem problem{.block = random.below(2) * (32U << random.below(6)),
-                          .items = random.below(2) << random.below(4)};
+                          .items = random.below(2) * 2 << random.below(3)};
     const std::uint64_t packs = 1 + random.below(1ULL << random.below(28));
     const std::uint64_t most_blocks = 1U << random.below(5);
     const RowShape shape =
-        fit_row_shape(problem, packs, 32U << random.below(6), 1U << random.below(4), most_blocks);
+        fit_row_shape(problem, packs, 32U << random.below(6), 2U << random.below(3), most_blocks);
     const bool is_lanes = shape.kind == TeamKind::lanes;
     const std::uint64_t team = is_lanes ? shape.lanes : shape.block * shape.blocks;
     const std::uint64_t room = team * shape.items * shape.tiles;
     ASSERT_GE(room, packs);
     ASSERT_TRUE(std::has_single_bit(room));
     ASSERT_LE(shape.blocks, most_blocks);
+    ASSERT_GE(shape.items, fewest_items(shape.kind));
+    ASSERT_LE(shape.items, most_items(shape.kind));
     ASSERT_GE(shape.grid(1001) * shape.block, 1001 * team);
     ASSERT_EQ(shape.block, problem.block != 0 ? problem.block
                                               : std::clamp<std::uint64_t>(shape.block, 32, 1024));
     if (problem.block == 0 && problem.items == 0) {
-      ASSERT_LT(room, 2 * packs);
+      ASSERT_LE(room, 2 * packs);
     }
   }
 }

@@ -105,7 +105,7 @@ inline const std::vector<HardFile> hard_files{
     {"short_vector_other_name",
      3,
      {"The program is wrong", "has room for 1250 elements"},
-     "amplify is right",
+     "kernel amplify is right",
      true},
     {"stopped_before_its_launch", 0, {"The program was stopped"}, "never launches"},
     {"stride_with_own_grid", 0, {"<<<4, 256>>>. That takes"}, "Its best block"},

@@ -102,16 +102,16 @@ class Examiner {
           fmt::format("That grid covers only {}. Round the number of blocks up.",
                       count_of(own->grid * own->block * style_->items, "element")));
     } else {
-      explain_last_block(*own);
+      explain_last_block(*own, answer_.causes);
     }
     return false;
   }
 
-  void explain_last_block(const CaseId& failed) {
+  void explain_last_block(const CaseId& failed, std::vector<std::string>& causes) const {
     if (!style_ || !kernel_.behaviour.uses_shared ||
         failed.size % (failed.block * style_->items) == 0)
       return;
-    answer_.causes.emplace_back(
+    causes.emplace_back(
         "It is right when its last block is full. Threads past the end must still write their "
         "places in shared memory, as zeros, and reach every barrier.");
   }
@@ -229,7 +229,7 @@ class Examiner {
     blame(*first,
           fmt::format("from {} on, with blocks of {}, although it is right at {}",
                       count_of(first->id->size, "element"), style_->block, style_->easy_size()));
-    explain_last_block(*first->id);
+    explain_last_block(*first->id, answer_.causes);
     return false;
   }
 
@@ -278,7 +278,10 @@ class Examiner {
 
   void approve() {
     answer_.judgement = Judgement::right;
-    if (answer_.own_case) examined_.to_time = {*answer_.own_case};
+    if (answer_.own_case) {
+      examined_.to_time = {*answer_.own_case};
+      explain_last_block(*answer_.own_case, examined_.causes_at_own_launch);
+    }
     if (own_only_) {
       if (answer_.limit.empty()) answer_.limit = "No other launch worked.";
       return;

@@ -13,6 +13,7 @@ struct Examined {
   std::optional<std::uint64_t> proven_block;
   std::vector<std::uint64_t> blocks;  // that it has passed with
   bool limits_block = false;          // by its code, or by failing with some
+  std::vector<std::string> causes_at_own_launch;  // should that fail when it is timed
   std::optional<CaseResult> proof;    // of one that is wrong
 };
 

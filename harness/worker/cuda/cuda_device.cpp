@@ -134,8 +134,9 @@ class CudaDevice final : public Device {
   }
 
   void run(const Work& work) override {
-    queue_shared_poison(queue_);
     require_cuda(cudaStreamSynchronize(stream_.get()));
+    // With a wait after this, another process would get the GPU and replace the poison.
+    queue_shared_poison(queue_);
     call_cuda_kernel(work);
     require_cuda(cudaDeviceSynchronize());
   }

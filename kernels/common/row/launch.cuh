@@ -16,13 +16,18 @@ inline Variant tuned_row_variant(const char* operation) {
 }
 
 // All of a plan but its passes.
-inline Plan start_row_plan(const Problem& problem) {
-  if (problem.items != 0 && !has_kernel_for_items(problem.items, most_row_items))
-    return refuse_items(problem.items, most_row_items);
-  if (problem.block != 0 && (!std::has_single_bit(problem.block) || problem.block < warp_size)) {
-    return Plan::refused(std::to_string(problem.block) +
+inline Plan start_row_plan(const Problem& problem, const RowShape& shape) {
+  if (!std::has_single_bit(shape.block) || shape.block < warp_size) {
+    return Plan::refused(std::to_string(shape.block) +
                          " threads per block; this kernel folds them in halves. Give --blocks a "
                          "power of two from 32.");
+  }
+  if (const std::uint64_t items = problem.items;
+      items != 0 && (!has_kernel_for_items(items, most_items(shape.kind)) ||
+                     items < fewest_items(shape.kind))) {
+    return Plan::refused(std::to_string(items) +
+                         " items per thread; this kernel is built for 2, 4 and 8, and not for each "
+                         "at every width and block. Give --items another, or auto.");
   }
   Plan plan{.depth = halvings(problem.cols()) + 1};
   if (const RowTuning& tuning = row_tuning(problem.device);
@@ -52,9 +57,9 @@ template <typename Operation, typename T>
 class TunedRows {
  public:
   static Plan plan(const Problem& problem) {
-    Plan plan = start_row_plan(problem);
-    if (!plan.refusal.empty()) return plan;
     const RowShape shape = shape_of(problem);
+    Plan plan = start_row_plan(problem, shape);
+    if (!plan.refusal.empty()) return plan;
     plan.passes = {pass_of(kernel_for(shape, problem.cols() % Pack<T>::width == 0),
                            shape.grid(problem.rows()), shape.block, row_shared_bytes<T>(shape))};
     return plan;
@@ -92,27 +97,25 @@ class TunedRows {
   }
 
   template <TeamKind Kind, bool Aligned>
-  static auto held_kernel(std::uint64_t items) {
-    return with_items<most_row_items>(items, []<int Items>(std::integral_constant<int, Items>) {
-      return &tuned_rows<Operation, T, Kind, Items, Aligned>;
-    });
+  static auto kernel_for(const RowShape& shape) {
+    return with_items<most_items(Kind), fewest_items(Kind)>(
+        shape.items, []<int Items>(std::integral_constant<int, Items>) {
+          return &tuned_rows<Operation, T, Kind, Items, Aligned>;
+        });
   }
 
-  template <bool Aligned>
-  static auto held_kernel(const RowShape& shape) {
-    using enum TeamKind;
-    if (shape.kind == lanes) return held_kernel<lanes, Aligned>(shape.items);
-    if (shape.kind == block) return held_kernel<block, Aligned>(shape.items);
-    return held_kernel<cluster, Aligned>(shape.items);
+  template <TeamKind Kind>
+  static auto kernel_for(const RowShape& shape, bool aligned) {
+    return aligned ? kernel_for<Kind, true>(shape) : kernel_for<Kind, false>(shape);
   }
 
   static auto kernel_for(const RowShape& shape, bool aligned) {
     using enum TeamKind;
-    if (shape.kind == rereading_block)
-      return &tuned_rows<Operation, T, rereading_block, rereading_items, false>;
-    if (shape.kind == rereading_cluster)
-      return &tuned_rows<Operation, T, rereading_cluster, rereading_items, false>;
-    return aligned ? held_kernel<true>(shape) : held_kernel<false>(shape);
+    if (shape.kind == lanes) return kernel_for<lanes>(shape, aligned);
+    if (shape.kind == block) return kernel_for<block>(shape, aligned);
+    if (shape.kind == cluster) return kernel_for<cluster>(shape, aligned);
+    return shape.kind == rereading_block ? kernel_for<rereading_block, false>(shape)
+                                         : kernel_for<rereading_cluster, false>(shape);
   }
 };
 

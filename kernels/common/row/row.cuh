@@ -16,13 +16,22 @@
 #define EARLY 2
 #endif
 #ifndef AHEAD
-#define AHEAD (Items <= 2 ? 64 : 32)
+#define AHEAD (Items <= 2 ? 2 : 3 - vectors)
 #endif
 #ifndef REGS
 #define REGS __launch_bounds__(1024)
 #endif
-#ifndef LOADX
-#define LOADX load_if
+#ifndef SKIP
+#define SKIP(i) (Items > 2 && (i) > Items / 2)
+#endif
+#ifndef LATE
+#define LATE false
+#endif
+#ifndef FORGET
+#define FORGET Items
+#endif
+#ifndef PREFETCH
+#define PREFETCH false
 #endif
 #include "common/early_launch.cuh"
 #include "common/row/tile.cuh"
@@ -69,6 +78,14 @@ class Row {
       : job_(job), team_(job.bits, Operation::padding != 0), start_(start()), held_(tile(0)) {
     // A few rows would otherwise wait for memory a second time, after their sums.
     if constexpr (requests_early) request_first(held_);
+    if constexpr (PREFETCH && !requests_early && !rereads) {
+#pragma unroll
+      for (int i = 0; i < Items * vectors; ++i) {
+        if (held_.is_whole(i % Items))
+          asm volatile("prefetch.global.L1 [%0];" ::"l"(held_.at(vector(i / Items), i % Items)));
+      }
+    }
+    if constexpr (!Aligned && Items <= 2) load_edge(team_.member());
   }
 
   __device__ float cols() const { return static_cast<float>(count()); }
@@ -111,20 +128,21 @@ class Row {
 #pragma unroll 1
     for (unsigned t = 1;; ++t) {
       write(held_, result);
-      if (t == tiles()) return;
+      if (t == tiles()) break;
       held_ = tile(t);
     }
+    if constexpr (!Aligned) write_edges(result);
   }
 
  private:
   static constexpr bool rereads = Kind == TeamKind::rereading_block || Kind == TeamKind::rereading_cluster;
   using Column = std::conditional_t<rereads, std::int64_t, int>;
   using Tile = RowTile<T, Items, Aligned, Column>;
-  using Request = typename Tile::Request;
+  using Request = std::conditional_t<Aligned, uint4, LoosePack<T>>;
   static constexpr int vectors = Operation::vectors;
   static constexpr bool requests_early = Items <= EARLY && !rereads;
   // The packs whose weights are on their way at once: as many as fit in 16 registers.
-  static constexpr int ahead = vectors == 0 ? 0 : ceil_div(AHEAD, vectors * sizeof(Request));
+  static constexpr int ahead = vectors == 0 ? 0 : AHEAD;
 
   __device__ std::uint64_t start() const {
     const std::uint64_t first = team_.row() * count();
@@ -133,12 +151,12 @@ class Row {
   }
 
   __device__ Column count() const { return rereads ? job_.cols : job_.held_cols; }
+  __device__ bool has_row() const { return Kind != TeamKind::lanes || team_.row() < job_.rows; }
   __device__ unsigned tiles() const { return rereads ? 1U << job_.bits.tiles : 1; }
 
   __device__ Tile tile(unsigned index) const {
-    const bool has_row = Kind != TeamKind::lanes || team_.row() < job_.rows;
     const Column size = team_.size();
-    return {job_.x + start_, has_row ? count() : -Tile::width,
+    return {job_.x + start_, has_row() ? count() : -Tile::width,
             static_cast<Column>(index * size + team_.member()), static_cast<Column>(size * tiles()),
             static_cast<T>(Operation::padding)};
   }
@@ -148,9 +166,15 @@ class Row {
   }
 
   __device__ void request(const Tile& tile, int item) {
+    if (item >= Items) return;
 #pragma unroll
     for (int v = 0; v < vectors; ++v) {
-      if (item < Items) requests_[item][v] = tile.request(vector(v), item);
+      const T* const address = tile.at(vector(v), item);
+      if constexpr (Aligned) {
+        if (tile.is_whole(item)) requests_[item][v] = *reinterpret_cast<const uint4*>(address);
+      } else {
+        if (tile.is_whole(item)) requests_[item][v] = LoosePack<T>(address);
+      }
     }
   }
 
@@ -164,16 +188,55 @@ class Row {
     if constexpr (!requests_early) request_first(tile);
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
+      if (LATE) request(tile, item + ahead);
+      if (!tile.is_whole(item)) { if (!LATE && item == 0 && !Aligned) request(tile, item + ahead); continue; }
       WidePack<T> values = tile[item];
       WidePack<T> columns[2]{};
 #pragma unroll
-      for (int v = 0; v < vectors; ++v)
-        columns[v] = tile.receive(requests_[item][v], vector(v), item);
+      for (int v = 0; v < vectors; ++v) {
+        if constexpr (Aligned) {
+          columns[v] = widen(same_bits<Pack<T>>(requests_[item][v]));
+        } else {
+          columns[v] = widen(requests_[item][v].pack(tile.at(vector(v), 0)));
+        }
+      }
 #pragma unroll
       for (int e = 0; e < Tile::width; ++e)
         values.elements[e] = result(values.elements[e], columns[0].elements[e], columns[1].elements[e]);
-      request(tile, item + ahead);
-      tile.store_at(job_.y + start_, item, values);
+      if (!LATE) request(tile, item + ahead);
+      const Pack<T> pack = narrow<T>(values);
+      T* const y = tile.at(job_.y + start_, item);
+      if (Aligned || misalignment(tile.at(job_.y + start_, 0)) == 0) {
+        store(as_packs(y), pack);
+      } else {
+#pragma unroll
+        for (int e = 0; e < Tile::width; ++e) y[e] = pack.elements[e];
+      }
+    }
+  }
+
+  // The elements before the first whole pack, and then those after the last.
+  __device__ Column edge_col(Column index) const {
+    const Column head = -misalignment(job_.x + start_) & (Tile::width - 1);
+    const Column whole = max(count() - head, Column{0}) & -Tile::width;
+    return !has_row() ? count() : index < head ? index : index + whole;
+  }
+
+  __device__ void load_edge(Column index) {
+    const Column col = edge_col(index);
+    if (col >= count()) return;
+    edge_[2] = job_.x[start_ + col];
+#pragma unroll
+    for (int v = 0; v < vectors; ++v) edge_[v] = vector(v)[col];
+  }
+
+  template <typename Result>
+  __device__ void write_edges(const Result& result) {
+    if constexpr (Items > 2) load_edge(team_.member());
+#pragma unroll 1
+    for (Column index = team_.member(); edge_col(index) < count();) {
+      job_.y[start_ + edge_col(index)] = static_cast<T>(result(edge_[2], edge_[0], edge_[1]));
+      load_edge(index += team_.size());
     }
   }
 
@@ -182,6 +245,7 @@ class Row {
   std::uint64_t start_;
   Tile held_;
   Request requests_[Items][2];
+  T edge_[3]{};
 };
 
 template <typename Operation, typename T, TeamKind Kind, int Items, bool Aligned>

@@ -12,8 +12,8 @@ namespace warpgauge {
 
 // With 64 registers for each thread of the widest block, half of them hold the row.
 inline constexpr unsigned widest_row_block = 1024;
+inline constexpr unsigned fewest_row_items = 2;
 inline constexpr unsigned most_row_items = 8;
-inline constexpr unsigned rereading_items = 2;
 
 // Who holds a row.
 enum class TeamKind : std::uint8_t {
@@ -25,6 +25,17 @@ enum class TeamKind : std::uint8_t {
   rereading_cluster,
   parts,  // for a plain sum: several blocks, whose sums another launch folds
 };
+
+// Each kernel takes a third of a second to compile, so a team has only the counts that can pay.
+constexpr unsigned fewest_items(TeamKind kind) {
+  return kind == TeamKind::cluster || kind == TeamKind::parts ? 4 : fewest_row_items;
+}
+
+constexpr unsigned most_items(TeamKind kind) {
+  if (kind == TeamKind::rereading_block || kind == TeamKind::rereading_cluster)
+    return fewest_row_items;
+  return kind == TeamKind::lanes ? 4 : most_row_items;
+}
 
 // A team's shape, as powers of two.
 struct TeamBits {
@@ -54,33 +65,43 @@ struct RowShape {
   }
 };
 
-// `block` and `items` are powers of two, and only a wish where the problem does not fix them. Up to
+// `threads` and `items` are powers of two, for where the problem does not fix its own. Up to
 // `most_blocks` can share a row of `packs`.
-inline RowShape fit_row_shape(const Problem& problem, std::uint64_t packs, std::uint64_t block,
+inline RowShape fit_row_shape(const Problem& problem, std::uint64_t packs, std::uint64_t threads,
                               std::uint64_t items, std::uint64_t most_blocks) {
+  using enum TeamKind;
   const std::uint64_t padded = std::bit_ceil(packs);
-  RowShape shape{.items = problem.items != 0 ? problem.items : std::min(items, padded),
-                 .block = problem.block != 0 ? problem.block : block};
+  RowShape shape{.items = problem.items != 0 ? problem.items : items,
+                 .block = problem.block != 0 ? problem.block : threads};
   const auto team = [&] { return ceil_div(padded, shape.items); };
-  if (team() <= shape.lanes) {
+  const auto blocks = [&] { return ceil_div(team(), shape.block); };
+  if (problem.items == 0) {
+    while (shape.items > fewest_row_items && shape.items > padded) shape.items /= 2;
+    if (team() <= shape.lanes) shape.items = std::min<std::uint64_t>(shape.items, most_items(lanes));
+  }
+  if (team() <= shape.lanes && shape.items <= most_items(lanes)) {
     shape.lanes = team();
     return shape;
   }
 
-  const auto fits = [&] { return ceil_div(team(), shape.block) <= most_blocks; };
+  if (problem.items == 0 && blocks() > 1)
+    shape.items = std::max<std::uint64_t>(shape.items, fewest_items(cluster));
+  const auto fits = [&] {
+    return blocks() <= (shape.items < fewest_items(cluster) ? 1 : most_blocks);
+  };
   while (!fits() && problem.items == 0 && shape.items < most_row_items) shape.items *= 2;
   while (!fits() && problem.block == 0 && shape.block < widest_row_block) shape.block *= 2;
-  if (problem.block == 0) shape.block = std::min(shape.block, team());
+  if (problem.block == 0) shape.block = std::clamp(team(), shape.lanes, shape.block);
   if (fits()) {
-    shape.blocks = ceil_div(team(), shape.block);
-    shape.kind = shape.blocks > 1 ? TeamKind::cluster : TeamKind::block;
+    shape.blocks = blocks();
+    shape.kind = shape.blocks > 1 ? cluster : block;
     return shape;
   }
 
-  shape.kind = most_blocks > 1 ? TeamKind::rereading_cluster : TeamKind::rereading_block;
-  shape.items = rereading_items;
-  shape.blocks = most_blocks;
-  shape.tiles = ceil_div(team(), shape.block * shape.blocks);
+  shape.items = fewest_row_items;
+  shape.blocks = std::min(blocks(), most_blocks);
+  shape.tiles = blocks() / shape.blocks;
+  shape.kind = shape.blocks > 1 ? rereading_cluster : rereading_block;
   return shape;
 }
 

@@ -51,53 +51,66 @@ __device__ Pack<T> narrow(const WidePack<T>& wide) {
   }
 }
 
-template <typename Column>
-struct RowWidth {
-  Column cols;    // negative for a team that has no row
-  Column padded;  // a power of two
-
-  __device__ Column wrapped(Column col) const { return col & (padded - 1); }
-};
-
-// Not inlined, to keep them out of the way of the whole packs.
-template <typename T, typename Column>
-__device__ __noinline__ uint4 gather(const T* row, Column col, RowWidth<Column> width, T padding) {
-  Pack<T> pack;
+// A pack's worth of elements from any address, with no read outside them.
+template <typename T>
+class LoosePack {
+ public:
+  LoosePack() = default;
+  __device__ explicit LoosePack(const T* address) {
+    if constexpr (sizeof(T) == 2) {
+      // Three whole words, and the two elements that lie after them or around them.
+      const unsigned odd = misalignment(address) % 2;
+      const auto* const halves = reinterpret_cast<const std::uint16_t*>(address);
 #pragma unroll
-  for (int e = 0; e < Pack<T>::width; ++e)
-    pack.elements[e] = width.wrapped(col + e) < width.cols ? row[width.wrapped(col + e)] : padding;
-  return same_bits<uint4>(pack);
-}
-
-template <typename T, typename Column>
-__device__ __noinline__ void scatter(T* row, Column col, RowWidth<Column> width, uint4 bits) {
+      for (int w = 0; w < 3; ++w) words_[w] = reinterpret_cast<const unsigned*>(address + odd)[w];
+      words_[3] = halves[odd != 0 ? 0 : 6];
+      words_[4] = halves[7];
+    } else {
 #pragma unroll
-  for (int e = 0; e < Pack<T>::width; ++e) {
-    if (width.wrapped(col + e) < width.cols)
-      row[width.wrapped(col + e)] = same_bits<Pack<T>>(bits).elements[e];
+      for (int w = 0; w < 4; ++w) words_[w] = reinterpret_cast<const unsigned*>(address)[w];
+    }
   }
-}
+
+  __device__ Pack<T> pack(const T* address) const {
+    if constexpr (sizeof(T) != 2) return same_bits<Pack<T>>(uint4{words_[0], words_[1], words_[2], words_[3]});
+    const bool odd = misalignment(address) % 2 != 0;
+    const unsigned later = odd ? 0x5432 : 0x7654;
+    return same_bits<Pack<T>>(
+        uint4{__byte_perm(words_[3], words_[0], odd ? 0x5410 : 0x7654),
+              __byte_perm(words_[0], words_[1], later), __byte_perm(words_[1], words_[2], later),
+              __byte_perm(odd ? words_[2] : words_[3], words_[4], odd ? 0x5432 : 0x5410)});
+  }
+
+ private:
+  unsigned words_[5];
+};
 
 template <typename T, int Items, bool Aligned, typename Column>
 class RowTile {
  public:
   static constexpr int width = Pack<T>::width;
 
-  // `pack` is the index of the first, and `step` the distance between them.
+  // `pack` is the index of the first, and `step` the distance between them. `cols` is negative for
+  // a team that has no row.
   __device__ RowTile(const T* row, Column cols, Column pack, Column step, T padding)
-      : first_(pack * width - (Aligned ? 0 : misalignment(row))),
-        step_(step * width),
-        width_{cols, step_ * Items} {
+      : first_(pack * width - (Aligned ? 0 : misalignment(row))), step_(step * width), cols_(cols) {
     Pack<T> blank;
 #pragma unroll
     for (T& element : blank.elements) element = padding;
 #pragma unroll
     for (int item = 0; item < Items; ++item)
-      packs_[item] = LOADX(is_whole(item), as_packs(row + first_ + item * step_), blank);
+      packs_[item] = same_bits<uint4>(load_if(is_whole(item), as_packs(at(row, item)), blank));
+    if constexpr (!Aligned) {
+      if (first_ < 0) packs_[0] = gather(row, first_, padding);
+      // The pack that the row ends in, if it is one of this thread's.
+      const Column last = cols_ - ((cols_ - first_) & (width - 1));
+      if (last >= 0 && last < cols_ && ((last - first_) & (step_ - 1)) == 0) {
+        const uint4 tail = gather(row, last, padding);
 #pragma unroll
-    for (int item = 0; item < Items && !Aligned; ++item) {
-      if (!is_whole(item) && is_in_row(item))
-        packs_[item] = same_bits<Pack<T>>(gather(row, col(item), width_, padding));
+        for (int item = 0; item < Items; ++item) {
+          if (col(item) == last) packs_[item] = tail;
+        }
+      }
     }
   }
 
@@ -111,92 +124,83 @@ class RowTile {
     if constexpr (sizeof(T) == 2) {
       auto most = same_bits<Pack<PairOf<T>>>(packs_[0]).elements[0];
 #pragma unroll
-      for (const Pack<T>& pack : packs_) {
+      for (const uint4& pack : packs_) {
 #pragma unroll
         for (const auto pair : same_bits<Pack<PairOf<T>>>(pack).elements) most = __hmax2(most, pair);
       }
       return fmaxf(__low2float(most), __high2float(most));
     } else {
-      float most = packs_[0].elements[0];
+      float most = __uint_as_float(packs_[0].x);
 #pragma unroll
-      for (const Pack<T>& pack : packs_) {
+      for (const uint4& pack : packs_) {
 #pragma unroll
-        for (const float element : pack.elements) most = fmaxf(most, element);
+        for (const float element : same_bits<Pack<T>>(pack).elements) most = fmaxf(most, element);
       }
       return most;
     }
   }
 
-  // What a vector with a value for each column has for one pack. `request` starts the loads.
-  using Request = std::conditional_t<Aligned, Pack<T>, ShiftedPack<T>>;
+  __device__ WidePack<T> operator[](int item) const { return widen(same_bits<Pack<T>>(packs_[item])); }
 
-  __device__ Request request(const T* vector, int item) const {
-    if constexpr (Aligned) {
-      return load_if(is_whole(item), as_packs(vector + first_ + item * step_));
-    } else {
-      return {has_whole_packs(vector, item), vector + col(item), misalignment(vector + first_)};
-    }
+  template <typename Element>
+  __device__ Element* at(Element* row, int item) const {
+    return row + first_ + item * step_;
   }
 
-  __device__ WidePack<T> receive(const Request& request, const T* vector, int item) const {
-    if constexpr (Aligned) {
-      return widen(request);
-    } else {
-      Pack<T> pack = request.shifted(misalignment(vector + first_));
-      if (!has_whole_packs(vector, item) && is_in_row(item))
-        pack = same_bits<Pack<T>>(gather(vector, col(item), width_, T{}));
-      return widen(pack);
-    }
-  }
-
-  __device__ WidePack<T> operator[](int item) const { return widen(packs_[item]); }
-
-  __device__ void store_at(T* row, int item, const WidePack<T>& values) const {
-    const Pack<T> pack = narrow<T>(values);
-    if (is_whole(item) && (Aligned || misalignment(row + first_) == 0)) {
-      store(as_packs(row + first_ + item * step_), pack);
-    } else if (!Aligned && is_in_row(item)) {
-      scatter(row, col(item), width_, same_bits<uint4>(pack));
-    }
+  __device__ bool is_whole(int item) const {
+    if constexpr (Aligned) return col(item) < cols_;
+    return (item > 0 || first_ >= 0) && col(item) + width <= cols_;
   }
 
   // The compiler would keep each element's f32 value from one pass to the next, in twice the
   // registers. It does not know that `zero` is zero, and so converts the packs again.
   __device__ void forget_conversions(unsigned zero) {
 #pragma unroll
-    for (int item = 0; item < Items && sizeof(T) == 2 && Items * width > KEEP; ++item) {
+    for (int item = 0; item < FORGET && sizeof(T) == 2 && Items * width > KEEP; ++item) {
       auto words = same_bits<Pack<unsigned>>(packs_[item]);
 #pragma unroll
       for (unsigned& word : words.elements) word += zero;
-      packs_[item] = same_bits<Pack<T>>(words);
+      packs_[item] = same_bits<uint4>(words);
     }
   }
 
  private:
   __device__ Column col(int item) const { return first_ + item * step_; }
-  __device__ bool is_in_row(int item) const { return col(item) < width_.cols; }
-  __device__ bool is_whole(int item) const {
-    if constexpr (Aligned) return is_in_row(item);
-    return (item > 0 || first_ >= 0) && col(item) + width <= width_.cols;
+  __device__ Column wrapped(Column col) const { return col & (step_ * Items - 1); }
+
+  __device__ uint4 gather(const T* row, Column first, T padding) const {
+    Pack<T> pack;
+#pragma unroll
+    for (int e = 0; e < width; ++e)
+      pack.elements[e] = wrapped(first + e) < cols_ ? row[wrapped(first + e)] : padding;
+    return same_bits<uint4>(pack);
   }
 
-  __device__ bool has_whole_packs(const T* vector, int item) const {
-    const int shift = misalignment(vector + first_);
-    return col(item) >= shift && col(item) + (shift == 0 ? width : 2 * width - shift) <= width_.cols;
+  // A bit for each place of a pack that holds an element.
+  __device__ unsigned places_in_use(int item) const {
+    const auto below = [&](Column first) {
+      return (1U << max(Column{0}, min(cols_ - first, Column{width}))) - 1;
+    };
+    if (item > 0 || first_ >= 0) return below(col(item));
+    const unsigned before_start = (1U << -first_) - 1;
+    return (below(first_) & ~before_start) | (below(wrapped(first_)) & before_start);
   }
 
   template <bool Masked, int Count, typename Term>
   __device__ WidePack<T> fold_items(const Term& term, int item, int step) const {
     WidePack<T> sums;
     if constexpr (Count == 1) {
-      sums = widen(packs_[item]);
+      sums = (*this)[item];
+      const unsigned places = Aligned ? (is_whole(item) ? ~0U : 0) : places_in_use(item);
 #pragma unroll
       for (int e = 0; e < width; ++e) {
-        const bool counts = Aligned ? is_whole(item) : width_.wrapped(col(item) + e) < width_.cols;
+        const bool counts = Aligned ? places != 0 : (places >> e & 1U) != 0;
         sums.elements[e] = !Masked || counts ? term(sums.elements[e]) : 0;
       }
     } else {
       sums = fold_items<Masked, Count / 2>(term, item, 2 * step);
+      // Up to half of the packs are only padding, which is skipped.
+      if (SKIP(item + step) && col(item + step) >= cols_) return sums;
       const WidePack<T> odd = fold_items<Masked, Count / 2>(term, item + step, 2 * step);
 #pragma unroll
       for (int e = 0; e < width; ++e) sums.elements[e] += odd.elements[e];
@@ -206,8 +210,9 @@ class RowTile {
 
   Column first_;
   Column step_;
-  RowWidth<Column> width_;
-  Pack<T> packs_[Items];
+  Column cols_;
+  // As words: across a branch, the compiler would give each 16-bit element a register of its own.
+  uint4 packs_[Items];
 };
 
 }  // namespace warpgauge
