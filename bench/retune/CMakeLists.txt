@@ -1,5 +1,5 @@
 # Built for the tests, or by scripts/retune.
-add_library(warpgauge_retune STATIC EXCLUDE_FROM_ALL fit.cpp)
+add_library(warpgauge_retune STATIC EXCLUDE_FROM_ALL fit.cpp rows.cpp)
 target_link_libraries(warpgauge_retune PUBLIC warpgauge_report PRIVATE warpgauge_launch)
 warpgauge_compile_options(warpgauge_retune)
 add_executable(warpgauge-retune EXCLUDE_FROM_ALL main.cpp)

@@ -32,17 +32,9 @@ class Shapes {
  public:
   explicit Shapes(const Report& sweep)
       : multiprocessors_(sweep.device.multiprocessors.value_or(1)) {
-    const RunFigures run = run_figures(sweep);
-    for (const CaseResult& result : sweep.cases) {
-      if (is_failure(result.status))
-        throw InputError(printable(result.name) + " failed, so this sweep's times are no guide.");
-      const auto figures = case_figures(result, sweep.device, run);
-      const std::optional<CaseId>& id = result.id;
-      if (!figures || !id || id->variant != "tuned" || id->type != Type::f32 ||
-          id->cache != Cache::cold || id->block == automatic || id->items == automatic ||
-          id->grid != automatic)
-        continue;
-      times_[{id->op, id->size, id->block}][id->items] = figures->median_us;
+    for (const auto& [id, time_us] : swept_times(sweep)) {
+      if (id->type != Type::f32) continue;
+      times_[{id->op, id->size, id->block}][id->items] = time_us;
       sizes_.insert(id->size);
     }
     if (sizes_.size() < 2)
@@ -138,18 +130,37 @@ std::string grid_text(const GridTuning& grid) {
 
 }  // namespace
 
-SumTuning fit_tuning(const Report& sweep) {
+std::uint64_t architecture_of(const Report& sweep) {
   const DeviceDescription& device = sweep.device;
   if (device.kind != Backend::cuda || device.multiprocessors.value_or(0) == 0 ||
       device.name.empty())
     throw InputError("this report is not warpgauge's own from a GPU, so it cannot tune one.");
   const auto [major, minor] = parse_capability(device.compute_capability, "compute_capability");
-  const std::uint64_t architecture = 10 * major + minor;
+  return 10 * major + minor;
+}
+
+std::map<const CaseId*, double> swept_times(const Report& sweep) {
+  std::map<const CaseId*, double> times;
+  const RunFigures run = run_figures(sweep);
+  for (const CaseResult& result : sweep.cases) {
+    if (is_failure(result.status))
+      throw InputError(printable(result.name) + " failed, so this sweep's times are no guide.");
+    const auto figures = case_figures(result, sweep.device, run);
+    const std::optional<CaseId>& id = result.id;
+    if (figures && id && id->variant == "tuned" && id->cache == Cache::cold &&
+        id->block != automatic && id->items != automatic && id->grid == automatic)
+      times[&*id] = figures->median_us;
+  }
+  return times;
+}
+
+SumTuning fit_tuning(const Report& sweep) {
+  const std::uint64_t architecture = architecture_of(sweep);
   const Shapes shapes(sweep);
 
   SumTuning row = sum_tuning({.architecture = architecture});
   row.architecture = architecture;
-  row.measured_on = device.name;
+  row.measured_on = sweep.device.name;
   shapes.choose_blocks(row);
   row.short_blocks = shapes.steps(short_block);
   row.narrow_blocks = shapes.steps(narrow_block);

@@ -92,12 +92,39 @@ TEST(Retune, TheProgramAddsOneRowAndKeepsTheOthersAsTheyAre) {
   sweep.device.name = "Simulated \"GPU\"";
   sandbox.write("sweep.json", report_to_json(sweep));
   const testing::Outcome outcome =
-      sandbox.run({testing::build_dir() / "bin/warpgauge-retune", "sweep.json", "tunings.inc"});
+      sandbox.run({testing::build_dir() / "bin/warpgauge-retune", "sweep.json", "."});
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_THAT(sandbox.read("tunings.inc"),
+  EXPECT_THAT(sandbox.read("sum/tunings.inc"),
               ::testing::StartsWith(read_file(testing::source_dir() / "kernels/sum/tunings.inc") +
                                     "{.architecture = 990,\n"
                                     R"( .measured_on = "Simulated \"GPU\"",)"));
+}
+
+TEST(Retune, EachMatrixGetsItsFastestLaunch) {
+  Report sweep = made_up_sweep();
+  sweep.device.compute_capability = "99.0";
+  sweep.cases.clear();
+  for (const std::string op : {"layernorm", "rmsnorm", "softmax", "rowsum"}) {
+    EXPECT_THAT([&] { fit_row_tuning(sweep); },
+                ThrowsMessage<InputError>(HasSubstr(op == "softmax" ? "rowsum" : op)));
+    for (const auto& [launch, time_us] : {std::pair{"n=4096/cols=4096/block=128/items=4", 3e3},
+                                          {"n=4096/cols=4096/block=256/items=2", 2e3},
+                                          {"n=4096/cols=4096/block=auto", 1e3},
+                                          {"n=8192/cols=4096/block=128/items=4", 4e3},
+                                          {"n=8192/cols=4096/block=256/items=2", 5e3}})
+      sweep.cases.push_back(testing::made_up_case(op + "/tuned/f16/" + launch + "/cold", {time_us}));
+  }
+  const testing::Sandbox sandbox;
+  sandbox.write("sweep.json", report_to_json(sweep));
+  const testing::Outcome outcome =
+      sandbox.run({testing::build_dir() / "bin/warpgauge-retune", "sweep.json", "."});
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_THAT(sandbox.read("common/row/tunings.inc"),
+              ::testing::AllOf(::testing::StartsWith(read_file(testing::source_dir() /
+                                                               "kernels/common/row/tunings.inc")),
+                               ::testing::EndsWith("  {\"softmax\", 2,       1,   4096,  256, 2},\n"
+                                                   "  {\"softmax\", 2,       2,   4096,  128, 4},\n"
+                                                   "}},\n")));
 }
 
 }  // namespace

@@ -49,7 +49,12 @@ void add_cases_and_peers(const Worker& worker, const RunOptions& options, const 
   sweep.variants.push_back(own.variant.name);
   const std::vector<CaseId> selected = worker.select(sweep, own.backend).cases;
   for (const CaseId& id : selected) {
-    if (std::ranges::count(cases, id) == 0) cases.push_back(id);
+    CaseId own_choice = id;
+    own_choice.block = automatic;
+    // A peer that picks its own block needs no other.
+    const bool is_spare = id.block != automatic && id.variant != own.variant.name &&
+                          std::ranges::count(selected, own_choice) > 0;
+    if (!is_spare && std::ranges::count(cases, id) == 0) cases.push_back(id);
   }
 }
 

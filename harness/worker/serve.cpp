@@ -28,10 +28,12 @@ CaseId id_of(const std::string& name) {
 // Without the GPU, a kernel's registers are unknown and its grid is that for one multiprocessor.
 void send_refusals(const Request& request) {
   const DeviceLimits limits = limits_of(parse_capability(request.capability, "--cc"));
+  constexpr std::uint64_t portable_cluster = 8;
+  const DeviceInfo device{.max_threads_per_sm = limits.max_threads_per_sm,
+                          .max_cluster_blocks = limits.capability.major >= 9 ? portable_cluster : 0};
   for (const std::string& name : request.cases) {
     const CaseId id = id_of(name);
-    Plan plan = find_kernel(Backend::cuda, id)
-                    .plan(problem_of(id, {.max_threads_per_sm = limits.max_threads_per_sm}));
+    Plan plan = find_kernel(Backend::cuda, id).plan(problem_of(id, device));
     if (plan.passes.empty())
       plan.passes.emplace_back();  // the rule on types holds for a library too
     const LaunchCheck check = check_passes(limits, plan.passes, [&](const Pass& pass) {

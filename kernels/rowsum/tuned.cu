@@ -25,6 +25,7 @@ __global__ void __launch_bounds__(widest_row_block) sum_rows(const RowSumJob<T> 
   const bool has_row = Kind != TeamKind::lanes || team.row() < job.rows;
   const T* const row = job.cells + team.row() * job.cols;
   wait_for_earlier_kernels();
+  if constexpr (Kind == TeamKind::parts) let_later_kernels_start();
   const RowTile<T, Items, Aligned, Column> tile(
       row, has_row ? static_cast<Column>(job.cols) : -width, team.member(), team.size(), T{});
   const WidePack<T> sums = tile.template sums<false>([](Sum cell) { return cell; });
@@ -44,7 +45,7 @@ template <typename T>
 class TunedRowSum {
  public:
   static Plan plan(const Problem& problem) {
-    Plan plan = start_row_plan(problem, shape_of(problem));
+    Plan plan = start_row_plan<T>(problem, shape_of(problem));
     if (plan.refusal.empty()) add_passes(plan, problem);
     return plan;
   }

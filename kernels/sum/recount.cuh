@@ -24,18 +24,22 @@ class BlockRecount {
                       FixedPoint& total) {
     for (unsigned i = threadIdx.x; i < digit_count * warp_size; i += blockDim.x) digits_[i] = 0;
     __syncthreads();
-    constexpr unsigned batch = 8;  // loads in flight
+    Terms<T, Vectors> own = terms;
+    for (const T*& vector : own.vectors) vector += first;
+    const auto count = static_cast<unsigned>(end - first);
+    // One block's speed is that of its instructions, so a batch has no branch.
+    constexpr unsigned batch = 8;
+    unsigned i = threadIdx.x;
 #pragma unroll 1
-    for (std::uint64_t i = first + threadIdx.x; i < end; i += batch * blockDim.x) {
+    for (; i + (batch - 1) * blockDim.x < count; i += batch * blockDim.x) {
       double loaded[batch];
 #pragma unroll
-      for (unsigned b = 0; b < batch; ++b)
-        loaded[b] = FixedPoint::term_at(terms, min(i + b * blockDim.x, end - 1));
+      for (unsigned b = 0; b < batch; ++b) loaded[b] = FixedPoint::term_at(own, i + b * blockDim.x);
 #pragma unroll
-      for (unsigned b = 0; b < batch; ++b) {
-        if (i + b * blockDim.x < end && loaded[b] != 0) add(loaded[b]);
-      }
+      for (const double term : loaded) add(term);
     }
+#pragma unroll 1
+    for (; i < count; i += blockDim.x) add(FixedPoint::term_at(own, i));
     __syncthreads();
 #pragma unroll 1
     for (unsigned digit = threadIdx.x; digit < digit_count; digit += blockDim.x)
@@ -54,16 +58,20 @@ class BlockRecount {
   static constexpr unsigned digit_count = high_place / 16 + 2 - first_digit;
 
   __device__ void add(double term) {
+    using Signed = std::conditional_t<(term_bits < 32), int, std::int64_t>;
     constexpr int unused_bits = 53 - term_bits;
     const auto [significand, lowest, sign] = FixedPoint::parts_of(term);
-    const unsigned place = lowest + unused_bits;
-    const std::uint64_t bits = significand >> unused_bits;
+    const unsigned place = max(lowest + unused_bits, unsigned{low_place});  // for a zero
+    const auto size = static_cast<Signed>(significand >> unused_bits);
+    const std::int64_t value = sign < 0 ? -size : size;
+    const std::int64_t shifted = static_cast<std::uint64_t>(value) << place % 16;
     int* const own = digits_ + (place / 16 - first_digit) * warp_size + threadIdx.x % warp_size;
+    // In two's complement only the highest digit has a sign.
+    constexpr unsigned highest = digits_of_a_term - 1;
 #pragma unroll
-    for (unsigned d = 0; d < digits_of_a_term; ++d) {
-      const std::uint64_t from_here = d == 0 ? bits << place % 16 : bits >> 1U >> (16 * d - 1 - place % 16);
-      atomicAdd(own + d * warp_size, sign * static_cast<int>(from_here & 0xffffU));
-    }
+    for (unsigned d = 0; d < highest; ++d)
+      atomicAdd(own + d * warp_size, static_cast<int>(shifted >> 16 * d & 0xffff));
+    atomicAdd(own + highest * warp_size, static_cast<int>(value >> 1U >> (16 * highest - 1 - place % 16)));
   }
 
   __device__ void hand_over(unsigned digit, FixedPoint& total) const {

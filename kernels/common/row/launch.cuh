@@ -16,7 +16,9 @@ inline Variant tuned_row_variant(const char* operation) {
 }
 
 // All of a plan but its passes.
-inline Plan start_row_plan(const Problem& problem, const RowShape& shape) {
+template <typename T>
+Plan start_row_plan(const Problem& problem, const RowShape& shape) {
+  const std::uint64_t packs = ceil_div(problem.cols(), Pack<T>::width);
   if (!std::has_single_bit(shape.block) || shape.block < warp_size) {
     return Plan::refused(std::to_string(shape.block) +
                          " threads per block; this kernel folds them in halves. Give --blocks a "
@@ -28,6 +30,11 @@ inline Plan start_row_plan(const Problem& problem, const RowShape& shape) {
     return Plan::refused(std::to_string(items) +
                          " items per thread; this kernel is built for 2, 4 and 8, and not for each "
                          "at every width and block. Give --items another, or auto.");
+  }
+  if (problem.block != 0 && problem.items != 0 && shape.kind == TeamKind::block &&
+      shape.block * shape.items >= 2 * std::bit_ceil(packs)) {
+    return Plan::refused("half of the threads or more would have no part of a row. Give --blocks or "
+                         "--items less, or auto.");
   }
   Plan plan{.depth = halvings(problem.cols()) + 1};
   if (const RowTuning& tuning = row_tuning(problem.device);
@@ -58,7 +65,7 @@ class TunedRows {
  public:
   static Plan plan(const Problem& problem) {
     const RowShape shape = shape_of(problem);
-    Plan plan = start_row_plan(problem, shape);
+    Plan plan = start_row_plan<T>(problem, shape);
     if (!plan.refusal.empty()) return plan;
     plan.passes = {pass_of(kernel_for(shape, problem.cols() % Pack<T>::width == 0),
                            shape.grid(problem.rows()), shape.block, row_shared_bytes<T>(shape))};

@@ -26,14 +26,17 @@ enum class TeamKind : std::uint8_t {
   parts,  // for a plain sum: several blocks, whose sums another launch folds
 };
 
+WARPGAUGE_HOST_DEVICE constexpr bool rereads(TeamKind kind) {
+  return kind == TeamKind::rereading_block || kind == TeamKind::rereading_cluster;
+}
+
 // Each kernel takes a third of a second to compile, so a team has only the counts that can pay.
 constexpr unsigned fewest_items(TeamKind kind) {
   return kind == TeamKind::cluster || kind == TeamKind::parts ? 4 : fewest_row_items;
 }
 
 constexpr unsigned most_items(TeamKind kind) {
-  if (kind == TeamKind::rereading_block || kind == TeamKind::rereading_cluster)
-    return fewest_row_items;
+  if (rereads(kind)) return fewest_row_items;
   return kind == TeamKind::lanes ? 4 : most_row_items;
 }
 

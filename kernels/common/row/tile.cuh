@@ -1,89 +1,13 @@
 // A thread's part of a row, in registers: `Items` aligned packs, evenly spaced.
 //
-// A row that is not `Aligned` starts inside a pack, or ends inside one. Those two packs move element
+// A row that is not `Aligned` starts inside a pack, or ends inside one. Those two packs are read element
 // by element, and all the others whole. Columns count modulo the padded width, as the order of
 // additions allows, so the places before the row's start hold what would not fit behind its end.
 #pragma once
 
-#include "common/row/team.cuh"
+#include "common/row/packs.cuh"
 
 namespace warpgauge {
-
-template <typename T>
-using WidePack = Pack<Accumulator<T>, Pack<T>::width>;
-
-template <typename T>
-__device__ WidePack<T> widen(const Pack<T>& pack) {
-  WidePack<T> wide;
-#pragma unroll
-  for (int e = 0; e < Pack<T>::width; ++e) {
-    if constexpr (std::is_same_v<T, __nv_bfloat16>) {
-      // One instruction an element, where the conversion takes two for the odd ones.
-      const unsigned pair = same_bits<Pack<unsigned>>(pack).elements[e / 2];
-      wide.elements[e] = __uint_as_float(e % 2 == 0 ? pair << 16U : pair & 0xffff0000U);
-    } else {
-      wide.elements[e] = static_cast<Accumulator<T>>(pack.elements[e]);
-    }
-  }
-  return wide;
-}
-
-// 16-bit elements are rounded and compared two at a time.
-template <typename T>
-using PairOf = std::conditional_t<std::is_same_v<T, __half>, __half2, __nv_bfloat162>;
-
-template <typename T>
-__device__ Pack<T> narrow(const WidePack<T>& wide) {
-  if constexpr (sizeof(T) == 2) {
-    Pack<PairOf<T>> pairs;
-#pragma unroll
-    for (int p = 0; p < 4; ++p) {
-      const float2 pair{wide.elements[2 * p], wide.elements[2 * p + 1]};
-      if constexpr (std::is_same_v<T, __half>) {
-        pairs.elements[p] = __float22half2_rn(pair);
-      } else {
-        pairs.elements[p] = __float22bfloat162_rn(pair);
-      }
-    }
-    return same_bits<Pack<T>>(pairs);
-  } else {
-    return wide;
-  }
-}
-
-// A pack's worth of elements from any address, with no read outside them.
-template <typename T>
-class LoosePack {
- public:
-  LoosePack() = default;
-  __device__ explicit LoosePack(const T* address) {
-    if constexpr (sizeof(T) == 2) {
-      // Three whole words, and the two elements that lie after them or around them.
-      const unsigned odd = misalignment(address) % 2;
-      const auto* const halves = reinterpret_cast<const std::uint16_t*>(address);
-#pragma unroll
-      for (int w = 0; w < 3; ++w) words_[w] = reinterpret_cast<const unsigned*>(address + odd)[w];
-      words_[3] = halves[odd != 0 ? 0 : 6];
-      words_[4] = halves[7];
-    } else {
-#pragma unroll
-      for (int w = 0; w < 4; ++w) words_[w] = reinterpret_cast<const unsigned*>(address)[w];
-    }
-  }
-
-  __device__ Pack<T> pack(const T* address) const {
-    if constexpr (sizeof(T) != 2) return same_bits<Pack<T>>(uint4{words_[0], words_[1], words_[2], words_[3]});
-    const bool odd = misalignment(address) % 2 != 0;
-    const unsigned later = odd ? 0x5432 : 0x7654;
-    return same_bits<Pack<T>>(
-        uint4{__byte_perm(words_[3], words_[0], odd ? 0x5410 : 0x7654),
-              __byte_perm(words_[0], words_[1], later), __byte_perm(words_[1], words_[2], later),
-              __byte_perm(odd ? words_[2] : words_[3], words_[4], odd ? 0x5432 : 0x5410)});
-  }
-
- private:
-  unsigned words_[5];
-};
 
 template <typename T, int Items, bool Aligned, typename Column>
 class RowTile {
@@ -153,10 +77,11 @@ class RowTile {
   }
 
   // The compiler would keep each element's f32 value from one pass to the next, in twice the
-  // registers. It does not know that `zero` is zero, and so converts the packs again.
+  // registers. It does not know that `zero` is zero, and so converts the packs again. The later
+  // packs are behind branches, which have the same effect.
   __device__ void forget_conversions(unsigned zero) {
 #pragma unroll
-    for (int item = 0; item < FORGET && sizeof(T) == 2 && Items * width > KEEP; ++item) {
+    for (int item = 0; item < Items / 2 && Items * width > 32; ++item) {
       auto words = same_bits<Pack<unsigned>>(packs_[item]);
 #pragma unroll
       for (unsigned& word : words.elements) word += zero;
@@ -200,7 +125,7 @@ class RowTile {
     } else {
       sums = fold_items<Masked, Count / 2>(term, item, 2 * step);
       // Up to half of the packs are only padding, which is skipped.
-      if (SKIP(item + step) && col(item + step) >= cols_) return sums;
+      if (Items > 2 && item + step > Items / 2 && col(item + step) >= cols_) return sums;
       const WidePack<T> odd = fold_items<Masked, Count / 2>(term, item + step, 2 * step);
 #pragma unroll
       for (int e = 0; e < width; ++e) sums.elements[e] += odd.elements[e];
