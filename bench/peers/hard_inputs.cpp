@@ -10,7 +10,8 @@ namespace {
 
 using general::Role;
 
-// Exponents over 2^±30, as far as the type has them. The usual value is random, and its bits pick one.
+// Exponents over 2^±30, as far as the type has them. The usual value is random, and its bits pick
+// one.
 double spread(const Problem& /*problem*/, std::uint64_t /*i*/, double usual) {
   return std::ldexp(usual, static_cast<int>(std::bit_cast<std::uint64_t>(usual) % 61) - 30);
 }

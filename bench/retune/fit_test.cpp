@@ -112,7 +112,8 @@ TEST(Retune, EachMatrixGetsItsFastestLaunch) {
                                           {"n=4096/cols=4096/block=auto", 1e3},
                                           {"n=8192/cols=4096/block=128/items=4", 4e3},
                                           {"n=8192/cols=4096/block=256/items=2", 5e3}})
-      sweep.cases.push_back(testing::made_up_case(op + "/tuned/f16/" + launch + "/cold", {time_us}));
+      sweep.cases.push_back(
+          testing::made_up_case(op + "/tuned/f16/" + launch + "/cold", {time_us}));
   }
   const testing::Sandbox sandbox;
   sandbox.write("sweep.json", report_to_json(sweep));

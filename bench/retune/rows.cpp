@@ -39,7 +39,8 @@ std::string tunings_text(std::vector<RowTuning> tunings, const RowTuning& tuning
   std::ranges::sort(tunings, {}, &RowTuning::architecture);
   std::string text =
       "// A RowTuning for each architecture that has been measured. scripts/retune writes one.\n"
-      "// Each line has an operation, an element's bytes, rows and columns; and the fastest block and items.\n";
+      "// Each line has an operation, an element's bytes, rows and columns; and the fastest block "
+      "and items.\n";
   for (const RowTuning& each : tunings) {
     text += fmt::format(
         "{{.architecture = {}, .measured_on = {}, .multiprocessors = {}, .launches = {{\n",

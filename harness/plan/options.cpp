@@ -171,7 +171,8 @@ constexpr auto table = std::to_array<RunOption>({
      "Operations: add, dot, dot3, sum; triad, argmax, rowsum, softmax, rmsnorm, layernorm; or all",
      "all", READ(sweep.ops, parse_names(text, what))},
     {"variants", "LIST",
-     "naive, tree, cub, cublas, tuned; single-pass, exact, cub-atomic, cub-reproducible; or all",
+     "naive, tree, cub, cublas, tuned; single-pass, mailbox, exact, cub-atomic, cub-reproducible; "
+     "or all",
      "all", READ(sweep.variants, parse_names(text, what))},
     {"types", "LIST", "i32, f32, f64, f16, bf16, i8, or all", "all",
      READ(sweep.types, parse_choices<Type>(text, what))},

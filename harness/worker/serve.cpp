@@ -29,8 +29,9 @@ CaseId id_of(const std::string& name) {
 void send_refusals(const Request& request) {
   const DeviceLimits limits = limits_of(parse_capability(request.capability, "--cc"));
   constexpr std::uint64_t portable_cluster = 8;
-  const DeviceInfo device{.max_threads_per_sm = limits.max_threads_per_sm,
-                          .max_cluster_blocks = limits.capability.major >= 9 ? portable_cluster : 0};
+  const DeviceInfo device{
+      .max_threads_per_sm = limits.max_threads_per_sm,
+      .max_cluster_blocks = limits.capability.major >= 9 ? portable_cluster : 0};
   for (const std::string& name : request.cases) {
     const CaseId id = id_of(name);
     Plan plan = find_kernel(Backend::cuda, id).plan(problem_of(id, device));

@@ -40,7 +40,7 @@ struct FirstLargest {
 };
 
 template <typename T>
-using Argmax = TunedFold<FirstLargest<T>>;
+using Argmax = TunedReduction<FirstLargest<T>>;
 
 const CudaVariant<Argmax> argmax(on_request(tuned_variant("argmax")));
 

@@ -54,7 +54,8 @@ template <typename... Parameters>
 void launch_early(const Call& call, std::size_t pass_index, void (*kernel)(Parameters...),
                   std::type_identity_t<Parameters>... arguments) {
   const Pass& pass = call.plan.passes.at(pass_index);
-  launch_early(call, EarlyLaunch{pass.grid, pass.block, 1, pass.shared_bytes}, kernel, arguments...);
+  launch_early(call, EarlyLaunch{pass.grid, pass.block, 1, pass.shared_bytes}, kernel,
+               arguments...);
 }
 
 }  // namespace warpgauge

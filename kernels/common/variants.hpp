@@ -6,9 +6,9 @@
 namespace warpgauge {
 
 // The order in which tables show the built-in variants: each adds an idea to those before it.
-inline constexpr std::array lesson_order{"naive",  "tree",       "single-pass",
-                                         "cub",    "cub-atomic", "cub-reproducible",
-                                         "cublas", "tuned",      "exact"};
+inline constexpr std::array lesson_order{"naive", "tree",       "single-pass",      "mailbox",
+                                         "cub",   "cub-atomic", "cub-reproducible", "cublas",
+                                         "tuned", "exact"};
 
 inline Variant cub_variant(const char* operation) {
   return {.operation = operation,

@@ -68,9 +68,10 @@ class TunedRowSum {
                            const T* cells, Accumulator<T>* scratch) {
     const RowShape shape = shape_of(problem);
     const bool is_last = shape.kind != TeamKind::parts;
-    launch_early(
-        call, pass, kernel_for(shape, problem.cols() % width == 0 && misalignment(cells) == 0),
-        {cells, is_last ? call.output<Sum>() : scratch, problem.rows(), problem.cols(), shape.bits()});
+    launch_early(call, pass,
+                 kernel_for(shape, problem.cols() % width == 0 && misalignment(cells) == 0),
+                 {cells, is_last ? call.output<Sum>() : scratch, problem.rows(), problem.cols(),
+                  shape.bits()});
     if (is_last) return;
     const Problem next = narrower(problem, shape);
     TunedRowSum<Sum>::enqueue_from(call, pass + 1, next, scratch, scratch + next.size);
@@ -81,7 +82,7 @@ class TunedRowSum {
   static constexpr int width = Pack<T>::width;
 
   static RowShape shape_of(const Problem& problem) {
-    RowShape shape = choose_row_shape<T>("rowsum", problem, UINT64_MAX);
+    RowShape shape = choose_row_shape<T>("rowsum", problem, any_blocks);
     if (shape.blocks > 1) shape.kind = TeamKind::parts;
     return shape;
   }
@@ -103,7 +104,8 @@ class TunedRowSum {
   static auto kernel_for(const RowShape& shape, bool aligned) {
     using enum TeamKind;
     if (shape.kind == lanes) return kernel_for<lanes>(shape, aligned);
-    return shape.kind == block ? kernel_for<block>(shape, aligned) : kernel_for<parts>(shape, aligned);
+    return shape.kind == block ? kernel_for<block>(shape, aligned)
+                               : kernel_for<parts>(shape, aligned);
   }
 };
 

@@ -23,8 +23,8 @@ __device__ Result undecided() {
   return result;
 }
 
-// Of the terms from `first` up to `end`, in shared memory. Not inlined, to keep it out of the way of
-// the usual path.
+// Of the terms from `first` up to `end`, in shared memory. Not inlined, to keep it out of the way
+// of the usual path.
 template <typename T, int Vectors>
 __device__ __noinline__ FixedPoint& recount_in_block(Terms<T, Vectors> terms, std::uint64_t first,
                                                      std::uint64_t end) {
@@ -97,10 +97,12 @@ __global__ void __launch_bounds__(256, 4)
   if (same_bits<Bits>(*result) != same_bits<Bits>(undecided<Accumulator<T>>())) return;
 
   const std::uint64_t share = ceil_div(ceil_div(size, gridDim.x), warp_size) * warp_size;
-  FixedPoint& sum = recount_in_block(terms, blockIdx.x * share, min((blockIdx.x + 1) * share, size));
+  FixedPoint& sum =
+      recount_in_block(terms, blockIdx.x * share, min((blockIdx.x + 1) * share, size));
   auto* const total = reinterpret_cast<unsigned long long*>(recount->total.words);
   const unsigned word = threadIdx.x;
-  if (word < FixedPoint::word_count && sum.words[word] != 0) atomicAdd(total + word, sum.words[word]);
+  if (word < FixedPoint::word_count && sum.words[word] != 0)
+    atomicAdd(total + word, sum.words[word]);
   if (!is_last_block(&recount->ticket, gridDim.x)) return;
   if (word < FixedPoint::word_count)
     sum.words[word] = static_cast<std::int64_t>(atomicExch(total + word, 0));
@@ -111,7 +113,7 @@ __global__ void __launch_bounds__(256, 4)
 // The scratch holds the mailboxes, and then a Recount.
 template <typename T, int Vectors>
 struct ExactSum {
-  using Bounded = TunedFold<BoundedSum<T, Vectors>>;
+  using Bounded = TunedReduction<BoundedSum<T, Vectors>>;
 
   static Plan plan(const Problem& problem) {
     Plan plan = Bounded::plan(problem);

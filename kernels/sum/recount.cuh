@@ -71,7 +71,8 @@ class BlockRecount {
 #pragma unroll
     for (unsigned d = 0; d < highest; ++d)
       atomicAdd(own + d * warp_size, static_cast<int>(shifted >> 16 * d & 0xffff));
-    atomicAdd(own + highest * warp_size, static_cast<int>(value >> 1U >> (16 * highest - 1 - place % 16)));
+    atomicAdd(own + highest * warp_size,
+              static_cast<int>(value >> 1U >> (16 * highest - 1 - place % 16)));
   }
 
   __device__ void hand_over(unsigned digit, FixedPoint& total) const {

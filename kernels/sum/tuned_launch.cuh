@@ -6,8 +6,8 @@
 
 namespace warpgauge {
 
-template <typename Fold>
-class TunedFold {
+template <typename Reduction>
+class TunedReduction {
  public:
   static Plan plan(const Problem& problem) {
     const SumShape shape = shape_of(problem);
@@ -19,7 +19,7 @@ class TunedFold {
     return {
         .passes = {shape.is_short ? pass_of(short_kernel(shape), grid_of(shape), shape.block)
                                   : pass_of(long_kernel(shape), grid_of(shape), shape.block)},
-        .scratch_bytes = shape.reader_blocks * sizeof(Mailbox<ValueOf<Fold, std::uint64_t>>),
+        .scratch_bytes = shape.reader_blocks * sizeof(Mailbox<ValueOf<Reduction, std::uint64_t>>),
         .depth = chain + Pack<T>::width + shape.items + collected + 2 * deepest_block_sum,
         .note = note_on_tuning(problem.device),
     };
@@ -39,10 +39,11 @@ class TunedFold {
     if (!aligned && shape.combine == CombineMethod::cluster)
       shape.combine = CombineMethod::mailboxes;
 
-    const EarlyLaunch early{
-        {grid_of(shape)}, {shape.block}, shape.combine == CombineMethod::cluster ? grid_of(shape) : 1};
+    const EarlyLaunch early{{grid_of(shape)},
+                            {shape.block},
+                            shape.combine == CombineMethod::cluster ? grid_of(shape) : 1};
     if (!aligned) {
-      launch_early(call, early, unaligned_sum<Fold, unaligned_items>,
+      launch_early(call, early, unaligned_sum<Reduction, unaligned_items>,
                    job_of<std::uint64_t>(call, shape),
                    WholePacks::of(call.input<T>(0), call.problem.size));
     } else if (shape.is_short) {
@@ -54,12 +55,12 @@ class TunedFold {
   }
 
  private:
-  using T = typename Fold::Element;
-  static constexpr int most_items = most_sum_items(Fold::vectors);
-  static constexpr int unaligned_items = Fold::vectors == 1 ? 4 : 2;
+  using T = typename Reduction::Element;
+  static constexpr int most_items = most_sum_items(Reduction::vectors);
+  static constexpr int unaligned_items = Reduction::vectors == 1 ? 4 : 2;
 
   static SumShape shape_of(const Problem& problem) {
-    return choose_sum_shape(problem, Pack<T>::width, Fold::vectors, Fold::weight);
+    return choose_sum_shape(problem, Pack<T>::width, Reduction::vectors, Reduction::weight);
   }
 
   static std::uint64_t grid_of(const SumShape& shape) {
@@ -68,27 +69,28 @@ class TunedFold {
 
   static auto short_kernel(const SumShape& shape) {
     return with_items<most_items>(shape.items, [&]<int Items>(std::integral_constant<int, Items>) {
-      if (shape.combine == CombineMethod::one_block) return &short_sum_in_one_block<Fold, Items>;
-      if (shape.combine == CombineMethod::cluster) return &short_sum_in_a_cluster<Fold, Items>;
-      return &short_sum_through_mailboxes<Fold, Items>;
+      if (shape.combine == CombineMethod::one_block)
+        return &short_sum_in_one_block<Reduction, Items>;
+      if (shape.combine == CombineMethod::cluster) return &short_sum_in_a_cluster<Reduction, Items>;
+      return &short_sum_through_mailboxes<Reduction, Items>;
     });
   }
 
   static auto long_kernel(const SumShape& shape) {
     return with_items<most_items>(shape.items, []<int Items>(std::integral_constant<int, Items>) {
-      return &long_sum<Fold, Items>;
+      return &long_sum<Reduction, Items>;
     });
   }
 
   template <typename Index>
-  static SumJob<Fold, Index> job_of(const Call& call, const SumShape& shape) {
-    return {Terms<T, Fold::vectors>::of(call), call.output<typename Fold::Result>(),
-            call.scratch<Mailbox<ValueOf<Fold, Index>>>(), static_cast<Index>(call.problem.size),
-            static_cast<unsigned>(shape.reader_blocks)};
+  static SumJob<Reduction, Index> job_of(const Call& call, const SumShape& shape) {
+    return {Terms<T, Reduction::vectors>::of(call), call.output<typename Reduction::Result>(),
+            call.scratch<Mailbox<ValueOf<Reduction, Index>>>(),
+            static_cast<Index>(call.problem.size), static_cast<unsigned>(shape.reader_blocks)};
   }
 };
 
 template <typename T, int Vectors>
-using TunedSum = TunedFold<PlainSum<T, Vectors>>;
+using TunedSum = TunedReduction<PlainSum<T, Vectors>>;
 
 }  // namespace warpgauge

@@ -22,7 +22,7 @@ struct SumShape {
   CombineMethod combine = CombineMethod::one_block;
 };
 
-// A heavy fold's values are wider than a number, and so slower to add up and to collect.
+// A heavy reduction's values are wider than a number, and so slower to add up and to collect.
 enum class Weight : std::uint8_t { light, heavy };
 
 namespace detail {
@@ -103,7 +103,7 @@ class SumShapeChooser {
                       device_.multiprocessors * most);
   }
 
-  // A heavy fold of a long input has as few blocks as keep the GPU busy.
+  // A heavy reduction of a long input has as few blocks as keep the GPU busy.
   [[nodiscard]] SumShape few_readers() const {
     SumShape shape{.block = problem_.block != 0 ? problem_.block : 1024,
                    .items = problem_.items != 0 ? problem_.items : most_sum_items(vectors_)};

@@ -46,8 +46,8 @@ struct GridTuning {
   std::uint64_t tiles_per_block = 0;
   std::uint64_t usual_blocks = 0;
   std::uint64_t most_blocks = 0;
-  // A heavy fold's longest inputs get several waves of blocks, so that quick multiprocessors can
-  // take more.
+  // A heavy reduction's longest inputs get several waves of blocks, so that quick multiprocessors
+  // can take more.
   std::uint64_t heavy_tiles_per_block = 0;
   std::uint64_t most_heavy_waves = 0;
 };

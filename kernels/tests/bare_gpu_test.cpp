@@ -200,7 +200,7 @@ TEST_F(Bare, EveryTunedPathKeepsInsideItsBuffers) {
   }
 }
 
-TEST_F(Bare, AHeavyFoldsFewWorkersKeepInsideTheirBuffers) {
+TEST_F(Bare, AHeavyReductionsFewReadersKeepInsideTheirBuffers) {
   for (const CaseId& id : cases_of({{"ops", "argmax,dot,sum"},
                                     {"variants", "tuned,exact"},
                                     {"types", "f32,f64"},
@@ -222,8 +222,8 @@ TEST_F(Bare, EveryShortAddKeepsInsideItsBuffers) {
 }
 
 TEST_F(Bare, UnalignedVectorsKeepInsideTheirBuffers) {
-  for (const CaseId& id :
-       cases_of({{"variants", "cub,tuned,exact"}, {"types", "f32,bf16"}, {"sizes", "9,33,20011"}})) {
+  for (const CaseId& id : cases_of(
+           {{"variants", "cub,tuned,exact"}, {"types", "f32,bf16"}, {"sizes", "9,33,20011"}})) {
     EXPECT_TRUE(BareCase(id, live_info(0), 1).is_right_twice()) << case_name(id);
   }
 }
@@ -301,8 +301,8 @@ TEST_F(Bare, CubKeepsInsideItsBuffersWithPacks) {
 }
 
 TEST_F(Bare, TheExactSumsRecountKeepsInsideItsBuffers) {
-  for (const CaseId& id :
-       cases_of({{"variants", "exact"}, {"types", "f32,f64"}, {"sizes", "1027,30011,200003,300007"}})) {
+  for (const CaseId& id : cases_of(
+           {{"variants", "exact"}, {"types", "f32,f64"}, {"sizes", "1027,30011,200003,300007"}})) {
     BareCase bare(id, live_info(0));
     id.type == Type::f32 ? bare.plant_cancelling_terms<float>()
                          : bare.plant_cancelling_terms<double>();

@@ -14,8 +14,8 @@ TEST(TunedRowShape, GrowsFromLanesThroughABlockAndAClusterToRereading) {
   EXPECT_EQ(kind(128, 16), TeamKind::lanes);
   EXPECT_EQ(kind(129, 16), TeamKind::block);
   EXPECT_EQ(kind(1025, 16), TeamKind::cluster);
-  EXPECT_EQ(kind(131'072, 16), TeamKind::cluster);
-  EXPECT_EQ(kind(131'073, 16), TeamKind::rereading_cluster);
+  EXPECT_EQ(kind(65'536, 16), TeamKind::cluster);
+  EXPECT_EQ(kind(65'537, 16), TeamKind::rereading_cluster);
   EXPECT_EQ(kind(8192, 1), TeamKind::block);
   EXPECT_EQ(kind(8193, 1), TeamKind::rereading_block);
 }
@@ -53,8 +53,8 @@ TEST(TunedRowShape, AMatrixTakesTheLaunchOfTheMostSimilarOne) {
                                       {"softmax", 2, 4096, 8192, 3},
                                       {"softmax", 4, 4096, 4096, 4},
                                       {"rmsnorm", 2, 100, 100, 5}}};
-  const auto block = [&](const char* op, std::uint64_t bytes, std::uint64_t rows, std::uint64_t cols,
-                         std::uint64_t multiprocessors = 100) {
+  const auto block = [&](const char* op, std::uint64_t bytes, std::uint64_t rows,
+                         std::uint64_t cols, std::uint64_t multiprocessors = 100) {
     const Problem problem{.size = rows * cols,
                           .device = {.multiprocessors = multiprocessors},
                           .axes = {{{"cols", cols}}}};

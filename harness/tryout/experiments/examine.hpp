@@ -11,10 +11,10 @@ struct Examined {
   // With this block it claims every size, so a failure is its fault. Another may have passed by
   // luck.
   std::optional<std::uint64_t> proven_block;
-  std::vector<std::uint64_t> blocks;  // that it has passed with
-  bool limits_block = false;          // by its code, or by failing with some
+  std::vector<std::uint64_t> blocks;              // that it has passed with
+  bool limits_block = false;                      // by its code, or by failing with some
   std::vector<std::string> causes_at_own_launch;  // should that fail when it is timed
-  std::optional<CaseResult> proof;    // of one that is wrong
+  std::optional<CaseResult> proof;                // of one that is wrong
 };
 
 // Fills in the answer, which has a binding. A failure counts against the kernel only if its launch

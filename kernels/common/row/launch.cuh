@@ -25,23 +25,24 @@ Plan start_row_plan(const Problem& problem, const RowShape& shape) {
                          "power of two from 32.");
   }
   if (const std::uint64_t items = problem.items;
-      items != 0 && (!has_kernel_for_items(items, most_items(shape.kind)) ||
-                     items < fewest_items(shape.kind))) {
+      items != 0 &&
+      (!has_kernel_for_items(items, most_items(shape.kind)) || items < fewest_items(shape.kind))) {
     return Plan::refused(std::to_string(items) +
                          " items per thread; this kernel is built for 2, 4 and 8, and not for each "
                          "at every width and block. Give --items another, or auto.");
   }
   if (problem.block != 0 && problem.items != 0 && shape.kind == TeamKind::block &&
       shape.block * shape.items >= 2 * std::bit_ceil(packs)) {
-    return Plan::refused("half of the threads or more would have no part of a row. Give --blocks or "
-                         "--items less, or auto.");
+    return Plan::refused(
+        "half of the threads or more would have no part of a row. Give --blocks or "
+        "--items less, or auto.");
   }
   Plan plan{.depth = halvings(problem.cols()) + 1};
   if (const RowTuning& tuning = row_tuning(problem.device);
       tuning.architecture != problem.device.architecture) {
-    plan.note = "The tuned row kernels use the shapes of sm_" + std::to_string(tuning.architecture) +
-                " on sm_" + std::to_string(problem.device.architecture) +
-                "; scripts/retune measures its own.";
+    plan.note = "The tuned row kernels use the shapes of sm_" +
+                std::to_string(tuning.architecture) + " on sm_" +
+                std::to_string(problem.device.architecture) + "; scripts/retune measures its own.";
   }
   return plan;
 }

@@ -44,10 +44,10 @@ struct RowJob {
 };
 
 template <typename T, TeamKind Kind>
-using TeamFor = std::conditional_t<
-    Kind == TeamKind::lanes, LaneTeam<Accumulator<T>, Pack<T>::width>,
-    BlockTeam<Accumulator<T>, Pack<T>::width, 
- Kind == TeamKind::cluster || Kind == TeamKind::rereading_cluster>>;
+using TeamFor =
+    std::conditional_t<Kind == TeamKind::lanes, LaneTeam<Accumulator<T>, Pack<T>::width>,
+                       BlockTeam<Accumulator<T>, Pack<T>::width,
+                                 Kind == TeamKind::cluster || Kind == TeamKind::rereading_cluster>>;
 
 template <typename Operation, typename T, TeamKind Kind, int Items, bool Aligned>
 class TunedRow {
@@ -89,7 +89,8 @@ class TunedRow {
     }
     const float total = team_.sum(sums);
     // A held row is one tile, so this is zero.
-    if constexpr (!rereads(Kind)) held_.forget_conversions(__float_as_uint(total) & job_.bits.tiles);
+    if constexpr (!rereads(Kind))
+      held_.forget_conversions(__float_as_uint(total) & job_.bits.tiles);
     return total;
   }
 
@@ -210,7 +211,8 @@ class TunedRow {
 };
 
 template <typename Operation, typename T, TeamKind Kind, int Items, bool Aligned>
-__global__ void __launch_bounds__(widest_row_block) tuned_rows(const __grid_constant__ RowJob<T> job) {
+__global__ void __launch_bounds__(widest_row_block)
+    tuned_rows(const __grid_constant__ RowJob<T> job) {
   TunedRow<Operation, T, Kind, Items, Aligned> row(job);
   Operation::run(row);
 }

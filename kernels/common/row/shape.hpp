@@ -15,6 +15,10 @@ inline constexpr unsigned widest_row_block = 1024;
 inline constexpr unsigned fewest_row_items = 2;
 inline constexpr unsigned most_row_items = 8;
 
+// These fill eight multiprocessors, which is all that a cluster can count on.
+inline constexpr std::uint64_t most_cluster_threads = std::uint64_t{8} * widest_row_block;
+inline constexpr std::uint64_t any_blocks = UINT64_MAX;  // for blocks that need no cluster
+
 // Who holds a row.
 enum class TeamKind : std::uint8_t {
   lanes,    // a warp, or a part of one
@@ -80,7 +84,8 @@ inline RowShape fit_row_shape(const Problem& problem, std::uint64_t packs, std::
   const auto blocks = [&] { return ceil_div(team(), shape.block); };
   if (problem.items == 0) {
     while (shape.items > fewest_row_items && shape.items > padded) shape.items /= 2;
-    if (team() <= shape.lanes) shape.items = std::min<std::uint64_t>(shape.items, most_items(lanes));
+    if (team() <= shape.lanes)
+      shape.items = std::min<std::uint64_t>(shape.items, most_items(lanes));
   }
   if (team() <= shape.lanes && shape.items <= most_items(lanes)) {
     shape.lanes = team();
@@ -89,8 +94,12 @@ inline RowShape fit_row_shape(const Problem& problem, std::uint64_t packs, std::
 
   if (problem.items == 0 && blocks() > 1)
     shape.items = std::max<std::uint64_t>(shape.items, fewest_items(cluster));
+  const auto room = [&] {
+    if (most_blocks == any_blocks) return most_blocks;
+    return std::min(most_blocks, most_cluster_threads / shape.block);
+  };
   const auto fits = [&] {
-    return blocks() <= (shape.items < fewest_items(cluster) ? 1 : most_blocks);
+    return blocks() <= (shape.items < fewest_items(cluster) ? 1 : room());
   };
   while (!fits() && problem.items == 0 && shape.items < most_row_items) shape.items *= 2;
   while (!fits() && problem.block == 0 && shape.block < widest_row_block) shape.block *= 2;
@@ -102,7 +111,7 @@ inline RowShape fit_row_shape(const Problem& problem, std::uint64_t packs, std::
   }
 
   shape.items = fewest_row_items;
-  shape.blocks = std::min(blocks(), most_blocks);
+  shape.blocks = std::min(blocks(), room());
   shape.tiles = blocks() / shape.blocks;
   shape.kind = shape.blocks > 1 ? rereading_cluster : rereading_block;
   return shape;

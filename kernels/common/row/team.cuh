@@ -147,17 +147,19 @@ class BlockTeam {
       Arrivals& columns_in = shared().columns_in[round_];
       fold_warps(sums, [&](unsigned e, Value sum) {
         const unsigned owner = e & (blocks() - 1);
-        columns_in.send(owner, &shared().columns[e - owner + rank()][lane()], sum);
+        columns_in.send(owner, &shared().columns[round_][e - owner + rank()][lane()], sum);
       });
 #pragma unroll 1
       for (unsigned first = warp() << bits_.blocks; first + rank() < Width;
            first += warps() << bits_.blocks) {
         columns_in.wait();
-        Value sum =
-            fold_some<largest_cluster>(&shared().columns[first][lane()], warp_size, bits_.blocks);
+        Value sum = fold_some<largest_cluster>(&shared().columns[round_][first][lane()], warp_size,
+                                               bits_.blocks);
         sum = fold_lanes(Pack<Value, 1>{sum}, warp_size / 2);
-        if (lane() < blocks()) shared().totals_in[round_].send(lane(), totals + first + rank(), sum);
+        if (lane() < blocks())
+          shared().totals_in[round_].send(lane(), totals + first + rank(), sum);
       }
+      __syncthreads();  // before another sum overwrites the warps' columns
       shared().totals_in[round_].wait();
     }
     ++round_;
@@ -168,7 +170,9 @@ class BlockTeam {
     value = largest_of_lanes(value);
     if (lane() == 0) shared().largest[warp()] = value;
     __syncthreads();
-    const auto of_block = [&] { return largest_of_lanes(shared().largest[lane() & (warps() - 1)]); };
+    const auto of_block = [&] {
+      return largest_of_lanes(shared().largest[lane() & (warps() - 1)]);
+    };
     ++round_;
     if constexpr (!IsCluster) return of_block();
     finish_cluster_meeting();
@@ -189,7 +193,7 @@ class BlockTeam {
   struct Shared {
     alignas(16) Value totals[2][largest_cluster];
     Value largest[most_warps];
-    Value columns[IsCluster ? largest_cluster : 1][warp_size];
+    Value columns[2][IsCluster ? largest_cluster : 1][warp_size];
     Arrivals columns_in[2];
     Arrivals totals_in[2];
   };

@@ -1,8 +1,8 @@
 // A thread's part of a row, in registers: `Items` aligned packs, evenly spaced.
 //
-// A row that is not `Aligned` starts inside a pack, or ends inside one. Those two packs are read element
-// by element, and all the others whole. Columns count modulo the padded width, as the order of
-// additions allows, so the places before the row's start hold what would not fit behind its end.
+// A row that is not `Aligned` starts inside a pack, or ends inside one. Those two packs are read
+// element by element, and all the others whole. Columns count modulo the padded width, as the order
+// of additions allows, so the places before the row's start hold what would not fit behind its end.
 #pragma once
 
 #include "common/row/packs.cuh"
@@ -50,7 +50,8 @@ class RowTile {
 #pragma unroll
       for (const uint4& pack : packs_) {
 #pragma unroll
-        for (const auto pair : same_bits<Pack<PairOf<T>>>(pack).elements) most = __hmax2(most, pair);
+        for (const auto pair : same_bits<Pack<PairOf<T>>>(pack).elements)
+          most = __hmax2(most, pair);
       }
       return fmaxf(__low2float(most), __high2float(most));
     } else {
@@ -64,7 +65,9 @@ class RowTile {
     }
   }
 
-  __device__ WidePack<T> operator[](int item) const { return widen(same_bits<Pack<T>>(packs_[item])); }
+  __device__ WidePack<T> operator[](int item) const {
+    return widen(same_bits<Pack<T>>(packs_[item]));
+  }
 
   template <typename Element>
   __device__ Element* at(Element* row, int item) const {
