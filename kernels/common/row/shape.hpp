@@ -98,9 +98,7 @@ inline RowShape fit_row_shape(const Problem& problem, std::uint64_t packs, std::
     if (most_blocks == any_blocks) return most_blocks;
     return std::min(most_blocks, most_cluster_threads / shape.block);
   };
-  const auto fits = [&] {
-    return blocks() <= (shape.items < fewest_items(cluster) ? 1 : room());
-  };
+  const auto fits = [&] { return blocks() <= (shape.items < fewest_items(cluster) ? 1 : room()); };
   while (!fits() && problem.items == 0 && shape.items < most_row_items) shape.items *= 2;
   while (!fits() && problem.block == 0 && shape.block < widest_row_block) shape.block *= 2;
   if (problem.block == 0) shape.block = std::clamp(team(), shape.lanes, shape.block);

@@ -50,7 +50,7 @@ class RowTile {
 #pragma unroll
       for (const uint4& pack : packs_) {
 #pragma unroll
-        for (const auto pair : same_bits<Pack<PairOf<T>>>(pack).elements)
+        for (const auto& pair : same_bits<Pack<PairOf<T>>>(pack).elements)
           most = __hmax2(most, pair);
       }
       return fmaxf(__low2float(most), __high2float(most));
