@@ -6,6 +6,7 @@ target_include_directories(warpgauge PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warpgauge PRIVATE warpgauge_ab warpgauge_tryout CLI11::CLI11)
 target_compile_definitions(warpgauge PRIVATE WARPGAUGE_VERSION="${PROJECT_VERSION}")
 warpgauge_compile_options(warpgauge)
+warpgauge_optimise_for_size(warpgauge)
 
 include(${PROJECT_SOURCE_DIR}/cmake/worker.cmake)
 add_subdirectory(worker)

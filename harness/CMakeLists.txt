@@ -1,6 +1,10 @@
 foreach(layer base launch plan stats report protocol worker run compare health history render tryout)
   add_subdirectory(${layer})
 endforeach()
+# These mostly wait for a worker or write text, so a quicker build is worth more than quicker code.
+foreach(layer plan run render tryout)
+  warpgauge_optimise_for_size(warpgauge_${layer})
+endforeach()
 if(WARPGAUGE_TESTS)
   add_subdirectory(testing)
 endif()

@@ -78,7 +78,7 @@ struct CublasDot {
   }
 };
 
-const CudaVariant<CublasDot, float, double> dot(
+const CudaVariant<CublasDot, float, double> cublas_dot(
     {.operation = "dot", .name = "cublas", .block = BlockChoice::variant, .deterministic = true});
 
 }  // namespace

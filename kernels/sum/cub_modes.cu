@@ -102,8 +102,8 @@ class Modes {
   using Reproducible = CubModeSum<T, Vectors, Mode::reproducible>;
 };
 
-const Modes<1> sum("sum");
-const Modes<2> dot("dot");
+const Modes<1> sum_modes("sum");
+const Modes<2> dot_modes("dot");
 
 }  // namespace
 }  // namespace warpgauge

@@ -15,10 +15,10 @@ Variant exact_variant(const char* operation) {
 template <typename T>
 using Sum = ExactSum<T, 1>;
 template <typename T>
-using Dot = ExactSum<T, 2>;
+using ExactDot = ExactSum<T, 2>;
 
 const FloatVariant<Sum> sum(exact_variant("sum"));
-const CudaVariant<Dot, float> dot(exact_variant("dot"));
+const CudaVariant<ExactDot, float> exact_dot(exact_variant("dot"));
 
 }  // namespace
 }  // namespace warpgauge

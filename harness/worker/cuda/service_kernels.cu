@@ -30,14 +30,45 @@ struct RegionBatch {
   unsigned places[most];       // NOLINT(modernize-avoid-c-arrays): in the caller's list
 };
 
-// Matrices have kernels of their own, so that their many registers do not slow down the others.
-template <typename Word, bool IsMatrix>
-struct Elements {
-  using Bits = Word;
-  static constexpr int unrolled = IsMatrix ? 1 : 4;
+template <typename Word>
+__device__ Word* words_of(const BufferRegion& region) {
+  return reinterpret_cast<Word*>(region.data + blockIdx.y * region.stride_bytes);
+}
 
-  static __device__ Word at(const FillPattern& content, std::uint64_t i) {
-    return static_cast<Word>(IsMatrix ? buffer_bits(content, i) : element_bits(content, i));
+template <typename Word>
+struct VectorElements {
+  static constexpr int unrolled = 4;
+
+  static __device__ void fill(const BufferRegion& region, std::uint64_t i) {
+    words_of<Word>(region)[i] = static_cast<Word>(element_bits(region.content, i));
+  }
+  static __device__ bool differs(const BufferRegion& region, std::uint64_t i) {
+    return words_of<Word>(region)[i] != static_cast<Word>(element_bits(region.content, i));
+  }
+};
+
+// Matrices have kernels of their own, so that their many registers do not slow down the others.
+// These are slow to compile, so one serves every width of element.
+struct MatrixElements {
+  static constexpr int unrolled = 1;
+
+  template <typename Use>
+  static __device__ auto with_element(const BufferRegion& region, std::uint64_t i, const Use& use) {
+    const std::uint64_t bits = buffer_bits(region.content, i);
+    const std::size_t bytes = size_bytes(region.content.type);
+    if (bytes == 1) return use(words_of<std::uint8_t>(region)[i], static_cast<std::uint8_t>(bits));
+    if (bytes == 2)
+      return use(words_of<std::uint16_t>(region)[i], static_cast<std::uint16_t>(bits));
+    if (bytes == 4)
+      return use(words_of<std::uint32_t>(region)[i], static_cast<std::uint32_t>(bits));
+    return use(words_of<std::uint64_t>(region)[i], bits);
+  }
+
+  static __device__ void fill(const BufferRegion& region, std::uint64_t i) {
+    with_element(region, i, [](auto& word, auto bits) { word = bits; });
+  }
+  static __device__ bool differs(const BufferRegion& region, std::uint64_t i) {
+    return with_element(region, i, [](auto word, auto bits) { return word != bits; });
   }
 };
 
@@ -69,16 +100,11 @@ void in_batches(const Queue& queue, const std::vector<BufferRegion>& regions,
       grid.z = layers;
       const bool is_matrix = std::get<0>(kind);
       with_word(batch.regions[0].content.type, [&]<typename Word>(Word) {
-        is_matrix ? launch(Elements<Word, true>(), grid, batch)
-                  : launch(Elements<Word, false>(), grid, batch);
+        is_matrix ? launch(MatrixElements(), grid, batch)
+                  : launch(VectorElements<Word>(), grid, batch);
       });
     }
   }
-}
-
-template <typename Word>
-__device__ Word* words_of(const BufferRegion& region) {
-  return reinterpret_cast<Word*>(region.data + blockIdx.y * region.stride_bytes);
 }
 
 // A trace tells the kernels of this namespace from those that are timed.
@@ -88,9 +114,8 @@ template <typename Made>
 __global__ void fill(RegionBatch batch) {
   const BufferRegion region = batch.regions[blockIdx.z];
   if (blockIdx.y >= region.copies) return;
-  for (std::uint64_t i = thread_index(); i < region.count; i += thread_count()) {
-    words_of<typename Made::Bits>(region)[i] = Made::at(region.content, i);
-  }
+  for (std::uint64_t i = thread_index(); i < region.count; i += thread_count())
+    Made::fill(region, i);
 }
 
 template <typename Word>
@@ -102,11 +127,10 @@ template <typename Made>
 __global__ void find_difference(RegionBatch batch, Counter* firsts) {
   const BufferRegion region = batch.regions[blockIdx.z];
   if (blockIdx.y >= region.copies) return;
-  const auto* const words = words_of<typename Made::Bits>(region);
   std::uint64_t found = UINT64_MAX;
 #pragma unroll Made::unrolled
   for (std::uint64_t i = thread_index(); i < region.count; i += thread_count()) {
-    if (words[i] != Made::at(region.content, i) && i < found) found = i;
+    if (Made::differs(region, i) && i < found) found = i;
   }
   if (found != UINT64_MAX) atomicMin(firsts + batch.places[blockIdx.z], Counter{found});
 }
