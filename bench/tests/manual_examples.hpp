@@ -182,7 +182,8 @@ class Example {
     add("--sizes", "4097");
     if (words_.front() != "try") add("--blocks", "256,auto");
     if (has_match(R"(\.py\b|--call|--preset rows)", join(words_, " "))) add("--shapes", "33x1001");
-    add("--filter", "^(sum|axpy|rmsnorm|quantise)/[^/]+/(f32|bf16)/.*cold|driver/launch-queue");
+    add("--filter",
+        "^(sum|axpy|softmax|rmsnorm|quantise)/[^/]+/(f32|bf16)/.*cold|driver/launch-queue");
     if (words_.front() == "ab") add("--threshold", "1000");
   }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "warpgauge/kernel.hpp"
 
 namespace warpgauge {
@@ -11,11 +9,7 @@ struct Matrix {
   std::uint64_t rows;
   std::uint64_t cols;
 
-  // The operation refuses rows with no column, but `list --cc` plans without asking it.
-  static Matrix of(const Problem& problem) {
-    const std::uint64_t cols = std::max<std::uint64_t>(problem.axis("cols"), 1);
-    return {ceil_div(problem.size, cols), cols};
-  }
+  static Matrix of(const Problem& problem) { return {problem.rows(), problem.cols()}; }
 };
 
 }  // namespace warpgauge

@@ -20,6 +20,14 @@ TEST(TunedRowShape, GrowsFromLanesThroughABlockAndAClusterToRereading) {
   EXPECT_EQ(kind(8193, 1), TeamKind::rereading_block);
 }
 
+TEST(TunedRowShape, ARowThatCannotFillTheBlockGoesToAWarp) {
+  const RowShape shape = fit_row_shape({}, 128, 128, 2, 16);
+  EXPECT_EQ(shape.kind, TeamKind::lanes);
+  EXPECT_EQ(shape.block, 128U);
+  EXPECT_EQ(fit_row_shape({}, 128, 64, 2, 16).kind, TeamKind::block);
+  EXPECT_EQ(fit_row_shape({}, 129, 256, 2, 16).kind, TeamKind::block);
+}
+
 TEST(TunedRowShape, AnyShapeCoversItsRowsAndKeepsWhatTheCaseFixes) {
   Random random(1);
   for (int trial = 0; trial < 20'000; ++trial) {

@@ -52,6 +52,9 @@ CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc give
 }
 
 CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return REAL(cuptiActivityEnable)(kind); }
+CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) {
+  return REAL(cuptiActivityDisable)(kind);
+}
 CUptiResult cuptiActivityFlushAll(std::uint32_t flag) { return REAL(cuptiActivityFlushAll)(flag); }
 
 CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext context, std::uint32_t stream,

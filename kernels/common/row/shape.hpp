@@ -84,8 +84,12 @@ inline RowShape fit_row_shape(const Problem& problem, std::uint64_t packs, std::
   const auto blocks = [&] { return ceil_div(team(), shape.block); };
   if (problem.items == 0) {
     while (shape.items > fewest_row_items && shape.items > padded) shape.items /= 2;
-    if (team() <= shape.lanes)
+    if (team() <= shape.lanes) {
       shape.items = std::min<std::uint64_t>(shape.items, most_items(lanes));
+    } else if (team() < shape.block && padded <= shape.lanes * most_items(lanes)) {
+      // A smaller block for each row would wait for the GPU to start so many of them.
+      shape.items = most_items(lanes);
+    }
   }
   if (team() <= shape.lanes && shape.items <= most_items(lanes)) {
     shape.lanes = team();

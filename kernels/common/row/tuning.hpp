@@ -45,24 +45,24 @@ inline const RowTuning& row_tuning(const DeviceInfo& device) {
   });
 }
 
-// Of the measured matrix that is most like this one. Distances are counted in doublings. The padded
-// width sets the size of a team, so it counts most; then come the bytes for each multiprocessor.
+// Of the measured matrix that is most like this one. A distance is a product of ratios, since this
+// runs at every launch and logarithms would be slow. The padded width sets the size of a team, so
+// it counts most; then come the bytes for each multiprocessor.
 inline const MeasuredLaunch& nearest_launch(const RowTuning& tuning, std::string_view operation,
                                             std::uint64_t element_bytes, const Problem& problem) {
-  constexpr double another_operation = 1000;
-  constexpr double a_padded_width = 4;
+  constexpr double another_operation = 1e200;
   const std::uint64_t row_bytes = problem.cols() * element_bytes;
-  const auto doublings = [](auto one, auto other) {
-    return std::abs(std::log2(static_cast<double>(one) / static_cast<double>(other)));
+  const std::uint64_t weighted_bytes = problem.rows() * row_bytes * tuning.multiprocessors;
+  const auto ratio = [](std::uint64_t one, std::uint64_t other) {
+    return static_cast<double>(std::max(one, other)) / static_cast<double>(std::min(one, other));
   };
   const auto distance = [&](const MeasuredLaunch& each) {
     const std::uint64_t each_bytes = each.cols * each.element_bytes;
-    return (each.operation == operation ? 0 : another_operation) +
-           a_padded_width * doublings(std::bit_ceil(each_bytes), std::bit_ceil(row_bytes)) +
-           doublings(each_bytes, row_bytes) + doublings(each.element_bytes, element_bytes) +
-           ((each_bytes % 16 == 0) == (row_bytes % 16 == 0) ? 0 : 1) +
-           doublings(each.rows * each_bytes * problem.device.multiprocessors,
-                     problem.rows() * row_bytes * tuning.multiprocessors);
+    const double padded = ratio(std::bit_ceil(each_bytes), std::bit_ceil(row_bytes));
+    return (each.operation == operation ? 1 : another_operation) * padded * padded * padded *
+           padded * ratio(each_bytes, row_bytes) * ratio(each.element_bytes, element_bytes) *
+           ((each_bytes % 16 == 0) == (row_bytes % 16 == 0) ? 1 : 2) *
+           ratio(each.rows * each_bytes * problem.device.multiprocessors, weighted_bytes);
   };
   const MeasuredLaunch* nearest = &tuning.launches.front();
   double least = INFINITY;
