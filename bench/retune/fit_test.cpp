@@ -100,6 +100,16 @@ TEST(Retune, TheProgramAddsOneRowAndKeepsTheOthersAsTheyAre) {
                                     R"( .measured_on = "Simulated \"GPU\"",)"));
 }
 
+TEST(Retune, TheProgramNeverWritesOverItsSweep) {
+  const testing::Sandbox sandbox;
+  const std::string sweep = report_to_json(made_up_sweep());
+  sandbox.write("sum/tunings.inc", sweep);
+  const testing::Outcome outcome =
+      sandbox.run({testing::build_dir() / "bin/warpgauge-retune", "sum/tunings.inc", "."});
+  EXPECT_THAT(outcome.err, HasSubstr("would be lost"));
+  EXPECT_EQ(sandbox.read("sum/tunings.inc"), sweep);
+}
+
 TEST(Retune, EachMatrixGetsItsFastestLaunch) {
   Report sweep = made_up_sweep();
   sweep.device.compute_capability = "99.0";

@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
         sweep.cases, [](const CaseResult& each) { return each.id && !each.id->axes.empty(); });
     const std::filesystem::path table =
         std::filesystem::path(argv[2]) / (has_rows ? "common/row" : "sum") / "tunings.inc";
+    require_no_input(table);
     write_file(table, has_rows ? retune::tunings_text(row_tunings(), retune::fit_row_tuning(sweep))
                                : retune::tunings_text(sum_tunings(), retune::fit_tuning(sweep)));
     inform("Wrote the entry for sm_" + std::to_string(retune::architecture_of(sweep)) + " to " +

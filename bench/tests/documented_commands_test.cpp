@@ -12,7 +12,9 @@ TEST(DocumentedCommands, ThoseThatNeedNoGpuRun) {
 
 // This shows only that their options are understood. The GPU's tests run them.
 TEST(DocumentedCommands, TheOthersGetAsFarAsLookingForOne) {
-  for (const std::string& command : shown_commands()) {
+  const std::set<std::string> commands = shown_commands();
+  EXPECT_GE(std::ranges::count_if(commands, needs_gpu), 20);
+  for (const std::string& command : commands) {
     if (needs_gpu(command)) Example(command).check();
   }
 }
