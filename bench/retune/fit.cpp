@@ -139,8 +139,8 @@ std::uint64_t architecture_of(const Report& sweep) {
   return 10 * major + minor;
 }
 
-std::map<const CaseId*, double> swept_times(const Report& sweep) {
-  std::map<const CaseId*, double> times;
+std::vector<std::pair<const CaseId*, double>> swept_times(const Report& sweep) {
+  std::vector<std::pair<const CaseId*, double>> times;
   const RunFigures run = run_figures(sweep);
   for (const CaseResult& result : sweep.cases) {
     if (is_failure(result.status))
@@ -149,7 +149,7 @@ std::map<const CaseId*, double> swept_times(const Report& sweep) {
     const std::optional<CaseId>& id = result.id;
     if (figures && id && id->variant == "tuned" && id->cache == Cache::cold &&
         id->block != automatic && id->items != automatic && id->grid == automatic)
-      times[&*id] = figures->median_us;
+      times.emplace_back(&*id, figures->median_us);
   }
   return times;
 }
@@ -169,9 +169,7 @@ SumTuning fit_tuning(const Report& sweep) {
 }
 
 std::string tunings_text(std::vector<SumTuning> rows, const SumTuning& row) {
-  std::erase_if(rows, [&](const SumTuning& old) { return old.architecture == row.architecture; });
-  rows.push_back(row);
-  std::ranges::sort(rows, {}, &SumTuning::architecture);
+  put_entry(rows, row);
   std::string text =
       "// A SumTuning for each architecture that has been measured. scripts/retune writes a row.\n"
       "// The first is for all others: as many loads in flight as every block size has registers "

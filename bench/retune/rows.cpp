@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/errors.hpp"
 #include "base/json/codec.hpp"
 #include "fit.hpp"
@@ -33,10 +35,7 @@ RowTuning fit_row_tuning(const Report& sweep) {
 }
 
 std::string tunings_text(std::vector<RowTuning> tunings, const RowTuning& tuning) {
-  std::erase_if(tunings,
-                [&](const RowTuning& old) { return old.architecture == tuning.architecture; });
-  tunings.push_back(tuning);
-  std::ranges::sort(tunings, {}, &RowTuning::architecture);
+  put_entry(tunings, tuning);
   std::string text =
       "// A RowTuning for each architecture that has been measured. scripts/retune writes one.\n"
       "// Each line has an operation, an element's bytes, rows and columns; and the fastest block "
