@@ -37,7 +37,12 @@ class TunedAdd {
     const bool aligned =
         inputs_are_aligned(call, sizeof(Pack<T>)) && is_aligned(call.output_data, sizeof(Pack<T>));
     const auto parts = choose_short_add(call.problem, sizeof(T));
-    if (!aligned) {
+    if (!aligned && parts && size <= call.problem.device.multiprocessors * short_block * 2) {
+      // Where every element can have a thread, all are the short kernel's rest.
+      launch_early(call, EarlyLaunch{{ceil_div(size, short_block)}, {short_block}}, short_kernel(1),
+                   call.input<T>(0), call.input<T>(1), call.output<T>(), 0,
+                   static_cast<unsigned>(size));
+    } else if (!aligned) {
       launch_early(call, 0, unaligned_add<T, Formula>, call.input<T>(0), call.input<T>(1),
                    call.output<T>(), WholePacks::of(call.output<T>(), size), size);
     } else if (parts) {

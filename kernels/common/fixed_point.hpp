@@ -2,9 +2,9 @@
 // sum of doubles. Adding to it never rounds, so the order does not matter.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include "common/terms.hpp"
 
@@ -31,49 +31,33 @@ struct FixedPoint {
   std::int64_t
       words[word_count];  // NOLINT(modernize-avoid-c-arrays): std::array is for the host only
 
-  // A finite double is its significand, this many places up.
-  struct Parts {
-    std::uint64_t significand;
-    unsigned place;
-    int sign;
-  };
-
-  WARPGAUGE_HOST_DEVICE static Parts parts_of(double term) {
-    std::uint64_t bits = 0;
-    memcpy(&bits, &term, sizeof bits);
-    const auto exponent = static_cast<unsigned>(bits >> 52U) & 0x7ffU;
-    return {(bits << 12U >> 12U) | (exponent != 0 ? 1ULL << 52U : 0),
-            exponent != 0 ? exponent - 1 : 0, bits >> 63U != 0 ? -1 : 1};
-  }
-
   void add(double term) {
     if (!std::isfinite(term)) {
       words[above_all] += term < 0 ? 0 : 1;
       words[below_all] += term > 0 ? 0 : 1;
       return;
     }
-    const auto [significand, place, sign] = parts_of(term);
-    const std::int64_t wide_sign = sign;
+    // A finite double is its significand, `place` places up.
+    const auto bits = std::bit_cast<std::uint64_t>(term);
+    const auto exponent = static_cast<unsigned>(bits >> 52U) & 0x7ffU;
+    const std::uint64_t significand = (bits << 12U >> 12U) | (exponent != 0 ? 1ULL << 52U : 0);
+    const unsigned place = exponent != 0 ? exponent - 1 : 0;
+    const std::int64_t sign = term < 0 ? -1 : 1;
     const std::uint64_t low = significand << place % 32;
     const std::uint64_t high = significand >> 32U >> (32 - place % 32);
-    words[place / 32] += wide_sign * static_cast<std::uint32_t>(low);
-    words[place / 32 + 1] += wide_sign * static_cast<std::uint32_t>(low >> 32U);
-    words[place / 32 + 2] += wide_sign * static_cast<std::uint32_t>(high);
+    words[place / 32] += sign * static_cast<std::uint32_t>(low);
+    words[place / 32 + 1] += sign * static_cast<std::uint32_t>(low >> 32U);
+    words[place / 32 + 2] += sign * static_cast<std::uint32_t>(high);
   }
 
   // A product of two floats is exact in a double.
   template <typename T, int Vectors>
-  WARPGAUGE_HOST_DEVICE static double term_at(const Terms<T, Vectors>& terms, std::uint64_t i) {
-    static_assert(Vectors * sizeof(Accumulator<T>) <= sizeof(double));
-    double term = static_cast<Accumulator<T>>(terms.vectors[0][i]);
-    for (int v = 1; v < Vectors; ++v) term *= static_cast<Accumulator<T>>(terms.vectors[v][i]);
-    return term;
-  }
-
-  template <typename T, int Vectors>
   void add(const Terms<T, Vectors>& terms, std::uint64_t size) {
+    static_assert(Vectors * sizeof(Accumulator<T>) <= sizeof(double));
     for (std::uint64_t i = 0; i < size; ++i) {
-      add(term_at(terms, i));
+      double term = 1;
+      for (const T* vector : terms.vectors) term *= static_cast<Accumulator<T>>(vector[i]);
+      add(term);
       if ((i + 1) % additions_between_carries == 0) carry();
     }
   }

@@ -16,12 +16,10 @@ struct LayerNorm {
     const float sum = row.sum([](float x) { return x; });
     // One step of Newton's method gives equal elements their own value as the mean.
     const float rough = __fmul_rn(sum, row.per_column());
-    const float mean = fmaf(fmaf(-rough, row.cols(), sum), row.per_column(), rough);
-    const float squares =
-        row.template sum<true>([=](float x) { return __fmul_rn(x - mean, x - mean); });
+    row.subtract(fmaf(fmaf(-rough, row.cols(), sum), row.per_column(), rough));
+    const float squares = row.sum([](float x) { return __fmul_rn(x, x); });
     const float scale = rsqrtf(fmaf(squares, row.per_column(), row.eps()));
-    row.write(
-        [=](float x, float weight, float bias) { return fmaf((x - mean) * scale, weight, bias); });
+    row.write([=](float x, float weight, float bias) { return fmaf(x * scale, weight, bias); });
   }
 };
 

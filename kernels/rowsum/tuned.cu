@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(widest_row_block) sum_rows(const RowSumJob<T> 
   if constexpr (Kind == TeamKind::parts) let_later_kernels_start();
   const RowTile<T, Items, Aligned, Column> tile(
       row, has_row ? static_cast<Column>(job.cols) : -width, team.member(), team.size(), T{});
-  const WidePack<T> sums = tile.template sums<false>([](Sum cell) { return cell; });
+  const WidePack<T> sums = tile.sums([](Sum cell) { return cell; });
 
   if constexpr (Kind == TeamKind::parts) {
     Sum* const own = job.sums + (std::uint64_t{blockIdx.x} * warp_size + team.lane()) * width;

@@ -39,28 +39,33 @@ struct FloatBounds {
   }
 };
 
-// For a double's: the usual sum, and bounds on what its roundings have lost.
+// For a double's: the usual sum, and bounds on what its roundings have lost. The sum is kept at a
+// scale where it cannot overflow, so a NaN or an infinity is the input's own.
 struct DoubleBounds {
-  double sum;
-  FloatBounds lost;
-  // The sum at a scale where it cannot overflow. It is finite if all the terms are.
-  double shrunk;
+  static constexpr double scale = 0x1p64;
 
-  __device__ static DoubleBounds of(double term) { return {term, {}, term * 0x1p-64}; }
+  double shrunk;
+  FloatBounds lost;
+
+  // Only a term near the least double loses anything by shrinking.
+  __device__ static DoubleBounds of(double term) {
+    const double shrunk = __dmul_rn(term, 1 / scale);
+    return {shrunk, FloatBounds::of(fma(shrunk, -scale, term))};
+  }
 
   __device__ DoubleBounds operator+(const DoubleBounds& other) const {
-    // Knuth's two-sum. It is exact unless something overflows, and then `error` is not finite.
-    const double total = sum + other.sum;
-    const double others_share = total - sum;
-    const double error = (sum - (total - others_share)) + (other.sum - others_share);
-    return {total, lost + other.lost + FloatBounds::of(error), shrunk + other.shrunk};
+    // Knuth's two-sum, which is exact.
+    const double total = shrunk + other.shrunk;
+    const double others_share = total - shrunk;
+    const double error = (shrunk - (total - others_share)) + (other.shrunk - others_share);
+    const auto [low, high] = lost + other.lost;
+    return {total, {__fma_rd(error, scale, low), __fma_ru(error, scale, high)}};
   }
   __device__ void operator+=(const DoubleBounds& other) { *this = *this + other; }
 
   __device__ Decision<double> decide() const {
     if (!isfinite(shrunk)) return {true, isnan(shrunk) ? NAN : shrunk};
-    const auto [is_certain, result] = decide_between<double>(sum + lost.low, sum + lost.high);
-    return {is_certain && isfinite(result), result};
+    return decide_between<double>(fma(shrunk, scale, lost.low), fma(shrunk, scale, lost.high));
   }
 };
 

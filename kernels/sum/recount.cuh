@@ -4,9 +4,11 @@
 // word is room for carries. Each lane has digits of its own, so that no two meet in a bank.
 #pragma once
 
+#include <limits>
+
 #include "common/block_sum.cuh"
 #include "common/fixed_point.hpp"
-#include "warpgauge/cuda.cuh"
+#include "common/pack.cuh"
 
 namespace warpgauge {
 
@@ -24,22 +26,37 @@ class BlockRecount {
                       FixedPoint& total) {
     for (unsigned i = threadIdx.x; i < digit_count * warp_size; i += blockDim.x) digits_[i] = 0;
     __syncthreads();
+    // One block has too few warps to hide a load, so each batch is loaded while the one before it
+    // is added. Zeros fill a batch up.
+    constexpr int batch = 8;
+    const auto step = static_cast<int>(blockDim.x);
     Terms<T, Vectors> own = terms;
-    for (const T*& vector : own.vectors) vector += first;
-    const auto count = static_cast<unsigned>(end - first);
-    // One block's speed is that of its instructions, so a batch has no branch.
-    constexpr unsigned batch = 8;
-    unsigned i = threadIdx.x;
+    for (const T*& vector : own.vectors) vector += first + threadIdx.x;
+    struct Batch {
+      T factors[batch][Vectors];
+    } waiting{};
 #pragma unroll 1
-    for (; i + (batch - 1) * blockDim.x < count; i += batch * blockDim.x) {
-      double loaded[batch];
+    for (auto left = static_cast<int>(end - first - threadIdx.x); left > -batch * step;) {
+      Batch loaded;
 #pragma unroll
-      for (unsigned b = 0; b < batch; ++b) loaded[b] = FixedPoint::term_at(own, i + b * blockDim.x);
+      for (auto& factors : loaded.factors) {
 #pragma unroll
-      for (const double term : loaded) add(term);
+        for (int v = 0; v < Vectors; ++v) {
+          __builtin_assume(__isGlobal(own.vectors[v]));
+          factors[v] = left > 0 ? *own.vectors[v] : T{};
+          own.vectors[v] += blockDim.x;
+        }
+        left -= step;
+      }
+      __syncwarp(__activemask());  // or the compiler would put the loads off
+#pragma unroll
+      for (const auto& factors : waiting.factors) {
+        Real term = 1;
+        for (const T factor : factors) term *= static_cast<Accumulator<T>>(factor);
+        add(term);
+      }
+      waiting = loaded;
     }
-#pragma unroll 1
-    for (; i < count; i += blockDim.x) add(FixedPoint::term_at(own, i));
     __syncthreads();
 #pragma unroll 1
     for (unsigned digit = threadIdx.x; digit < digit_count; digit += blockDim.x)
@@ -57,22 +74,34 @@ class BlockRecount {
   static constexpr unsigned digits_of_a_term = ceil_div(term_bits + 15, 16);
   static constexpr unsigned digit_count = high_place / 16 + 2 - first_digit;
 
-  __device__ void add(double term) {
-    using Signed = std::conditional_t<(term_bits < 32), int, std::int64_t>;
-    constexpr int unused_bits = 53 - term_bits;
-    const auto [significand, lowest, sign] = FixedPoint::parts_of(term);
-    const unsigned place = max(lowest + unused_bits, unsigned{low_place});  // for a zero
-    const auto size = static_cast<Signed>(significand >> unused_bits);
-    const std::int64_t value = sign < 0 ? -size : size;
-    const std::int64_t shifted = static_cast<std::uint64_t>(value) << place % 16;
-    int* const own = digits_ + (place / 16 - first_digit) * warp_size + threadIdx.x % warp_size;
-    // In two's complement only the highest digit has a sign.
-    constexpr unsigned highest = digits_of_a_term - 1;
+  // Holds a term exactly.
+  using Real = std::conditional_t<Vectors == 1, Accumulator<T>, double>;
+  using RealBits = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
+  static constexpr int fraction_bits = std::numeric_limits<Real>::digits - 1;
+  static constexpr int bias = std::numeric_limits<Real>::max_exponent - 1;
+
+  __device__ static Real two_to(int exponent) {
+    return same_bits<Real>(static_cast<RealBits>(bias + exponent) << fraction_bits);
+  }
+
+  // In floating point, since shifts and masks would take twice as long.
+  __device__ void add(Real term) {
+    const int exponent =
+        (static_cast<int>(same_bits<RealBits>(term) >> fraction_bits) & (2 * bias + 1)) - bias;
+    const int digit = max(1074 + exponent - (term_bits - 1), low_place) >> 4;  // the lowest
+    int* const own = digits_ + (digit - first_digit) * warp_size + threadIdx.x % warp_size;
+    // The term in units of that digit. The whole factor could overflow.
+    const Real root = two_to(1074 / 2 - 8 * digit);
+    Real rest = term * root * root;
+    // Adding this rounds a number to an integer, and leaves that in the low bits.
+    const Real rounder = 3 * two_to(fraction_bits - 1);
 #pragma unroll
-    for (unsigned d = 0; d < highest; ++d)
-      atomicAdd(own + d * warp_size, static_cast<int>(shifted >> 16 * d & 0xffff));
-    atomicAdd(own + highest * warp_size,
-              static_cast<int>(value >> 1U >> (16 * highest - 1 - place % 16)));
+    for (int d = digits_of_a_term - 1; d >= 0; --d) {
+      const Real rounded = fma(rest, two_to(-16 * d), rounder);
+      atomicAdd(own + d * warp_size,
+                static_cast<int>(same_bits<RealBits>(rounded) - same_bits<RealBits>(rounder)));
+      rest = fma(rounder - rounded, two_to(16 * d), rest);
+    }
   }
 
   __device__ void hand_over(unsigned digit, FixedPoint& total) const {

@@ -232,8 +232,9 @@ __global__ void WARPGAUGE_ALWAYS_A_CLUSTER __launch_bounds__(short_block, 1)
 #endif
 }
 
+// A heavy reduction's `finish` must not take the registers of the other blocks.
 template <typename Reduction, int Items>
-__global__ void __launch_bounds__(short_block, 1)
+__global__ void __launch_bounds__(short_block, Reduction::weight == Weight::heavy ? 4 : 1)
     short_sum_through_mailboxes(const SumJob<Reduction, unsigned> job) {
   wait_for_earlier_kernels();
   if constexpr (requires { Reduction::start(job); }) Reduction::start(job);

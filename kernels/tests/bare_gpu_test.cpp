@@ -230,7 +230,8 @@ TEST_F(Bare, UnalignedVectorsKeepInsideTheirBuffers) {
 
 // Between them these launches are of every way and count of items, with and without clusters.
 TEST_F(Bare, TunedRowsHaveTheSameBitsAtEveryLaunchAndAlignment) {
-  const DeviceInfo gpu = live_info(0);
+  DeviceInfo gpu = live_info(0);
+  gpu.multiprocessors = 1;  // so that these few rows are enough to read ahead in
   DeviceInfo without_clusters = gpu;
   without_clusters.max_cluster_blocks = 0;
   const std::map<std::string, std::vector<Type>> types{

@@ -94,7 +94,8 @@ class TunedRows {
                   .block = pass.block,
                   .cluster_blocks = shape.blocks,
                   .shared_bytes = pass.shared_bytes},
-                 kernel_for(shape, aligned), RowJob<T>(matrix, shape.bits()));
+                 kernel_for(shape, aligned),
+                 RowJob<T>(matrix, shape.bits(), pass.grid.x, call.problem.device.multiprocessors));
   }
 
  private:

@@ -54,7 +54,8 @@ class ColumnPack {
  public:
   __device__ void load_if(bool wanted, const T* address) {
     if constexpr (Aligned) {
-      words_ = same_bits<uint4>(warpgauge::load_if(wanted, as_packs(address)));
+      words_ = same_bits<uint4>(
+          warpgauge::load_if(wanted, as_packs(address), same_bits<Pack<T>>(words_)));
     } else if (!wanted) {
       return;
     } else if constexpr (sizeof(T) == 2) {
@@ -90,8 +91,8 @@ class ColumnPack {
   }
 
  private:
-  uint4 words_;
-  unsigned last_;
+  uint4 words_{};
+  unsigned last_ = 0;
 };
 
 }  // namespace warpgauge

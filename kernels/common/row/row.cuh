@@ -10,13 +10,17 @@
 #pragma once
 
 #include "common/early_launch.cuh"
+#include "common/row/read_ahead.cuh"
 #include "common/row/team.cuh"
 #include "common/row/tile.cuh"
 #include "common/row_call.hpp"
 
 namespace warpgauge {
 
-// What a block or a cluster needs lies in one line of the constant cache.
+// For each multiprocessor: about what memory delivers to it while one load waits.
+inline constexpr std::uint64_t read_ahead_bytes = 32768;
+
+// What a block or a cluster needs before its loads lies in one line of the constant cache.
 template <typename T>
 struct RowJob {
   const T* x;
@@ -29,8 +33,11 @@ struct RowJob {
   float per_column;  // 1 / cols
   std::uint64_t rows;
   std::uint64_t cols;
+  ReadAhead later_rows;
+  ReadAhead vectors[2];
 
-  RowJob(const RowCall<T>& matrix, const TeamBits& team)
+  RowJob(const RowCall<T>& matrix, const TeamBits& team, std::uint64_t grid,
+         std::uint64_t multiprocessors)
       : x(matrix.x),
         weight(matrix.weight),
         bias(matrix.bias),
@@ -40,7 +47,10 @@ struct RowJob {
         eps(matrix.eps),
         per_column(1 / static_cast<float>(matrix.cols)),
         rows(matrix.rows),
-        cols(matrix.cols) {}
+        cols(matrix.cols),
+        later_rows(x, rows * cols * sizeof(T), grid, multiprocessors * read_ahead_bytes),
+        vectors{{weight, cols * sizeof(T), std::min(grid, multiprocessors)},
+                {bias, cols * sizeof(T), std::min(grid, multiprocessors)}} {}
 };
 
 template <typename T, TeamKind Kind>
@@ -56,6 +66,11 @@ class TunedRow {
       : job_(job), team_(job.bits, Operation::padding != 0), start_(start()), held_(tile(0)) {
     if constexpr (loads_early) request_first(held_);
     if constexpr (loads_early && !Aligned) load_edge(team_.member());
+    if (reads_ahead && threadIdx.x == 0) {
+#pragma unroll
+      for (int v = 0; v < vectors && !loads_early; ++v) job.vectors[v].request();
+      job.later_rows.request();
+    }
   }
 
   __device__ float cols() const { return static_cast<float>(count()); }
@@ -69,17 +84,20 @@ class TunedRow {
     return team_.largest(most);
   }
 
-  // `Masked` is for a term that is not zero on the padding.
-  template <bool Masked = false, typename Term>
+  // From now on the formula gets each element less `center`. The padding stays zero.
+  __device__ void subtract(float center) { center_ = {true, center}; }
+
+  // The term of the padding must be zero.
+  template <typename Term>
   __device__ float sum(const Term& term) {
-    WidePack<T> sums = held_.template sums<Masked>(term);
+    WidePack<T> sums = held_.sums(term, center_);
     if constexpr (rereads(Kind)) {
       // Taken in bit-reversed order, the tiles fold as a binary counter carries.
       WidePack<T> waiting[32];
 #pragma unroll 1
       for (unsigned taken = 1; taken < tiles(); ++taken) {
         waiting[__ffs(taken) - 1] = sums;
-        sums = tile(__brev(taken) >> (32 - job_.bits.tiles)).template sums<Masked>(term);
+        sums = tile(__brev(taken) >> (32 - job_.bits.tiles)).sums(term, center_);
 #pragma unroll 1
         for (unsigned level = 0; (taken >> level & 1U) != 0; ++level) {
 #pragma unroll
@@ -114,6 +132,9 @@ class TunedRow {
   // With few rows, a load after the sums would be a second wait for memory. With many, the
   // registers are better spent on more of the row.
   static constexpr bool loads_early = Items <= 2 && !rereads(Kind);
+  // A team that waits for its weights, or for other blocks, would leave memory idle meanwhile. The
+  // others keep it busy anyway, and reading ahead only slows them.
+  static constexpr bool reads_ahead = !rereads(Kind) && (vectors > 0 || Kind == TeamKind::cluster);
   // The weights and biases of this many packs are asked for before they are needed.
   static constexpr int ahead = Items <= 2 || vectors == 1 ? 2 : 1;
 
@@ -138,7 +159,7 @@ class TunedRow {
   __device__ void request(const Tile& tile, int item) {
 #pragma unroll
     for (int v = 0; v < vectors && item < Items; ++v)
-      requested_[item][v].load_if(tile.is_whole(item), tile.at(vector(v), item));
+      requested_[item % (ahead + 1)][v].load_if(tile.is_whole(item), tile.at(vector(v), item));
   }
 
   __device__ void request_first(const Tile& tile) {
@@ -152,13 +173,15 @@ class TunedRow {
     T* const y = job_.y + start_;
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
+      // Only the first pack can have a whole one after it without being whole itself.
+      if (!(loads_early && Aligned) && (Aligned || item > 0) && !tile.is_whole(item)) return;
       request(tile, item + ahead);
-      if (!(loads_early && Aligned) && !tile.is_whole(item)) continue;
-      WidePack<T> values = tile[item];
+      if (!Aligned && !tile.is_whole(item)) continue;
+      WidePack<T> values = tile.values(item, center_, true);
       WidePack<T> columns[2]{};
 #pragma unroll
       for (int v = 0; v < vectors; ++v)
-        columns[v] = widen(requested_[item][v].pack(tile.at(vector(v), 0)));
+        columns[v] = widen(requested_[item % (ahead + 1)][v].pack(tile.at(vector(v), 0)));
 #pragma unroll
       for (int e = 0; e < width; ++e) {
         values.elements[e] =
@@ -195,8 +218,9 @@ class TunedRow {
     if constexpr (!loads_early) load_edge(team_.member());
 #pragma unroll 1
     for (Column index = team_.member(); edge_col(index) < count();) {
+      const float edge = static_cast<float>(edge_) - center_.value;
       job_.y[start_ + edge_col(index)] =
-          static_cast<T>(result(edge_, edge_columns_[0], edge_columns_[1]));
+          static_cast<T>(result(edge, edge_columns_[0], edge_columns_[1]));
       load_edge(index += team_.size());
     }
   }
@@ -205,7 +229,8 @@ class TunedRow {
   TeamFor<T, Kind> team_;
   std::uint64_t start_;  // of the row, in the matrix
   Tile held_;
-  ColumnPack<T, Aligned> requested_[Items][2];
+  Center center_;
+  ColumnPack<T, Aligned> requested_[ahead + 1][2];
   T edge_{};
   T edge_columns_[2]{};
 };

@@ -89,7 +89,10 @@ class LaneTeam {
   __device__ unsigned size() const { return 1U << bits_.lanes; }
   __device__ unsigned member() const { return threadIdx.x & (size() - 1); }
 
-  __device__ Value sum(const Pack<Value, Width>& sums) { return fold_lanes(sums, size() / 2); }
+  __device__ Value sum(const Pack<Value, Width>& sums) {
+    // A whole warp's fold is quicker for knowing its size.
+    return size() == warp_size ? fold_lanes(sums, warp_size / 2) : fold_lanes(sums, size() / 2);
+  }
   __device__ float largest(float value) { return largest_of_lanes(value, size() / 2); }
 
  private:

@@ -9,6 +9,12 @@
 
 namespace warpgauge {
 
+// What is subtracted from each element. The compiler knows whether it is set.
+struct Center {
+  bool is_set = false;
+  float value = 0;
+};
+
 template <typename T, int Items, bool Aligned, typename Column>
 class RowTile {
  public:
@@ -38,10 +44,10 @@ class RowTile {
     }
   }
 
-  // For each place in a pack. `Masked` is for a term that is not zero on the padding.
-  template <bool Masked, typename Term>
-  __device__ WidePack<T> sums(const Term& term) const {
-    return fold_items<Masked, Items>(term, 0, 1);
+  // For each place in a pack.
+  template <typename Term>
+  __device__ WidePack<T> sums(const Term& term, const Center& center = {}) const {
+    return fold_items<Items>(term, center, 0, 1);
   }
 
   __device__ float largest() const {
@@ -65,13 +71,28 @@ class RowTile {
     }
   }
 
-  __device__ WidePack<T> operator[](int item) const {
-    return widen(same_bits<Pack<T>>(packs_[item]));
+  // Nothing is subtracted from an aligned pack of padding. `whole` saves that test, but only where
+  // the compiler does not keep the differences from the pass before.
+  __device__ WidePack<T> values(int item, const Center& center, bool whole = false) const {
+    WidePack<T> wide = widen(same_bits<Pack<T>>(packs_[item]));
+    const float subtracted =
+        !Aligned || (whole && Items * width > 32) || is_whole(item) ? center.value : 0;
+#pragma unroll
+    for (int e = 0; e < width && center.is_set; ++e) wide.elements[e] -= subtracted;
+    return wide;
   }
 
   template <typename Element>
   __device__ Element* at(Element* row, int item) const {
-    return row + first_ + item * step_;
+    Element* address = row + first_;
+    // A step is one instruction. Seeing through them, the compiler would make each address anew.
+#pragma unroll
+    for (int i = 0; i < item; ++i) {
+      address += static_cast<std::make_unsigned_t<Column>>(step_);
+      asm("" : "+l"(address));
+    }
+    __builtin_assume(__isGlobal(address));
+    return address;
   }
 
   __device__ bool is_whole(int item) const {
@@ -84,7 +105,7 @@ class RowTile {
   // packs are behind branches, which have the same effect.
   __device__ void forget_conversions(unsigned zero) {
 #pragma unroll
-    for (int item = 0; item < Items / 2 && Items * width > 32; ++item) {
+    for (int item = 0; item <= Items / 2 && Items * width > 32; ++item) {
       auto words = same_bits<Pack<unsigned>>(packs_[item]);
 #pragma unroll
       for (unsigned& word : words.elements) word += zero;
@@ -114,22 +135,26 @@ class RowTile {
     return (below(first_) & ~before_start) | (below(wrapped(first_)) & before_start);
   }
 
-  template <bool Masked, int Count, typename Term>
-  __device__ WidePack<T> fold_items(const Term& term, int item, int step) const {
+  template <int Count, typename Term>
+  __device__ WidePack<T> fold_items(const Term& term, const Center& center, int item,
+                                    int step) const {
     WidePack<T> sums;
     if constexpr (Count == 1) {
-      sums = (*this)[item];
-      const unsigned places = Aligned ? (is_whole(item) ? ~0U : 0) : places_in_use(item);
+      sums = values(item, center);
 #pragma unroll
-      for (int e = 0; e < width; ++e) {
-        const bool counts = Aligned ? places != 0 : (places >> e & 1U) != 0;
-        sums.elements[e] = !Masked || counts ? term(sums.elements[e]) : 0;
+      for (auto& element : sums.elements) element = term(element);
+      if (!Aligned && center.is_set) {
+        const unsigned places = places_in_use(item);
+#pragma unroll
+        for (int e = 0; e < width; ++e) {
+          if ((places >> e & 1U) == 0) sums.elements[e] = 0;
+        }
       }
     } else {
-      sums = fold_items<Masked, Count / 2>(term, item, 2 * step);
+      sums = fold_items<Count / 2>(term, center, item, 2 * step);
       // Up to half of the packs are only padding, which is skipped.
       if (Items > 2 && item + step > Items / 2 && col(item + step) >= cols_) return sums;
-      const WidePack<T> odd = fold_items<Masked, Count / 2>(term, item + step, 2 * step);
+      const WidePack<T> odd = fold_items<Count / 2>(term, center, item + step, 2 * step);
 #pragma unroll
       for (int e = 0; e < width; ++e) sums.elements[e] += odd.elements[e];
     }
