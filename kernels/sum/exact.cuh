@@ -13,7 +13,8 @@
 namespace warpgauge {
 
 // Beyond this size one block would take too long, and a second launch is the smaller cost.
-inline constexpr std::uint64_t most_for_one_block = 1U << 18U;
+template <typename T>
+inline constexpr std::uint64_t most_for_one_block = (1U << 20U) / sizeof(Accumulator<T>);
 
 // The result that asks the second launch for a recount: a NaN that no sum has.
 template <typename Result>
@@ -68,14 +69,14 @@ struct BoundedSum {
 
   template <typename Job>
   __device__ static void start(const Job& job) {
-    if (job.size > most_for_one_block) let_later_kernels_start();
+    if (job.size > most_for_one_block<T>) let_later_kernels_start();
   }
 
   template <typename Job>
   __device__ static void finish(const Job& job, const Bounds& total) {
     const auto [is_certain, result] = total.decide();
     if (threadIdx.x == 0) *job.result = is_certain ? result : undecided<Result>();
-    if (job.size > most_for_one_block || __syncthreads_or(threadIdx.x == 0 && !is_certain) == 0)
+    if (job.size > most_for_one_block<T> || __syncthreads_or(threadIdx.x == 0 && !is_certain) == 0)
       return;
     FixedPoint& sum = recount_in_block(job.terms, 0, job.size);
     if (threadIdx.x == 0) *job.result = rounded<Result>(sum);
@@ -117,7 +118,7 @@ struct ExactSum {
 
   static Plan plan(const Problem& problem) {
     Plan plan = Bounded::plan(problem);
-    if (problem.size <= most_for_one_block || !plan.refusal.empty()) return plan;
+    if (problem.size <= most_for_one_block<T> || !plan.refusal.empty()) return plan;
     plan.passes.push_back(
         pass_of(recount_if_undecided<T, Vectors>, problem.device.multiprocessors, 256));
     plan.scratch_bytes += sizeof(Recount);

@@ -176,7 +176,15 @@ std::vector<CaseId> cases_of(OptionTexts options) {
   return ids;
 }
 
-using Bare = GpuTest;
+class Bare : public GpuTest {
+  void SetUp() override {
+    GpuTest::SetUp();
+    if (!IsSkipped()) kept_ = make_device_memory(1);
+  }
+
+  // Small allocations share a page, which the driver would map and unmap for each case.
+  DeviceMemory<> kept_;
+};
 
 TEST_F(Bare, EveryVariantKeepsInsideItsBuffers) {
   for (const CaseId& id : cases_of({{"sizes", "3,10007"}, {"blocks", "100,auto"}})) {
@@ -303,7 +311,7 @@ TEST_F(Bare, CubKeepsInsideItsBuffersWithPacks) {
 
 TEST_F(Bare, TheExactSumsRecountKeepsInsideItsBuffers) {
   for (const CaseId& id : cases_of(
-           {{"variants", "exact"}, {"types", "f32,f64"}, {"sizes", "1027,30011,200003,300007"}})) {
+           {{"variants", "exact"}, {"types", "f32,f64"}, {"sizes", "1027,30011,130003,300007"}})) {
     BareCase bare(id, live_info(0));
     id.type == Type::f32 ? bare.plant_cancelling_terms<float>()
                          : bare.plant_cancelling_terms<double>();

@@ -86,7 +86,7 @@ TEST_P(OnDevice, TheExactSumAndItsReferenceGiveKnownAnswers) {
 // Every digit of every term is full, so a recount's words fill up as fast as they can.
 TEST_P(OnDevice, TheExactSumRecountsALongRunOfOneValue) {
   for (const auto& [type, value] : {std::pair{Type::f32, 2 - 0x1p-23}, {Type::f64, 0x1p-52 - 2}}) {
-    for (const std::uint64_t size : {1U << 18U, on_gpu() ? 1U << 28U : 1U << 19U}) {
+    for (const std::uint64_t size : {1U << 17U, 1U << 18U, on_gpu() ? 1U << 28U : 1U << 19U}) {
       for (const std::uint64_t block : {automatic, on_gpu() ? std::uint64_t{3} : automatic}) {
         const CaseId id{"sum", "exact", type, size, block};
         Expansion sum;

@@ -68,7 +68,7 @@ class TunedRow {
     if constexpr (loads_early && !Aligned) load_edge(team_.member());
     if (reads_ahead && threadIdx.x == 0) {
 #pragma unroll
-      for (int v = 0; v < vectors && !loads_early; ++v) job.vectors[v].request();
+      for (int v = 0; v < vectors && ahead < Items; ++v) job.vectors[v].request();
       job.later_rows.request();
     }
   }
@@ -131,12 +131,16 @@ class TunedRow {
   static constexpr int vectors = Operation::vectors;
   // With few rows, a load after the sums would be a second wait for memory. With many, the
   // registers are better spent on more of the row.
-  static constexpr bool loads_early = Items <= 2 && !rereads(Kind);
-  // A team that waits for its weights, or for other blocks, would leave memory idle meanwhile. The
-  // others keep it busy anyway, and reading ahead only slows them.
-  static constexpr bool reads_ahead = !rereads(Kind) && (vectors > 0 || Kind == TeamKind::cluster);
+  static constexpr bool loads_early = Kind == TeamKind::cluster
+                                          ? Items <= 4 && Aligned && vectors > 0
+                                          : Items <= 2 && !rereads(Kind);
   // The weights and biases of this many packs are asked for before they are needed.
   static constexpr int ahead = Items <= 2 || vectors == 1 ? 2 : 1;
+  // A team that waits for its weights, or for other blocks, would leave memory idle meanwhile. The
+  // others keep it busy anyway, and a block that loads early is for few rows.
+  static constexpr bool reads_ahead =
+      Kind == TeamKind::cluster ||
+      (vectors > 0 && (Kind == TeamKind::lanes || (Kind == TeamKind::block && !loads_early)));
 
   __device__ std::uint64_t start() const {
     const std::uint64_t first = team_.row() * count();
