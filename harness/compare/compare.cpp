@@ -36,8 +36,8 @@ std::optional<std::string> weak_evidence_warning(std::span<const Observations> t
                      count_of(few, "case"), remedy);
 }
 
-// The host's time takes the place of the GPU's in a case where it alone is slower. In turns, a rise
-// that is undecided does too, so that it is measured again.
+// The host's time takes the place of the GPU's in a case where it alone is slower. In turns, an
+// undecided rise of half the threshold does too, so that it is measured again.
 void judge_host_times(PairedCases& paired, const CompareOptions& options) {
   constexpr double share_of_alarms = 0.1;
   std::vector<CaseComparison*> cases;
@@ -52,10 +52,11 @@ void judge_host_times(PairedCases& paired, const CompareOptions& options) {
   for (std::size_t at = 0; at < cases.size(); ++at) {
     CaseComparison& compared = *cases[at];
     Change change = changes[at];
-    const bool has_risen = median(times[at].new_us) >= (1 + times[at].threshold) * change.base_us;
-    if (!has_risen || compared.verdict == Verdict::slower ||
-        (change.verdict != Verdict::slower && !options.alternated))
-      continue;
+    const double rise = median(times[at].new_us) / change.base_us - 1;
+    const bool is_open = options.alternated && change.verdict == Verdict::undecided &&
+                         rise >= times[at].threshold / 2;
+    const bool is_slower = change.verdict == Verdict::slower && rise >= times[at].threshold;
+    if (compared.verdict == Verdict::slower || !(is_slower || is_open)) continue;
     change.uneven = false;
     apply_change(compared, change);
     compared.new_us = median(times[at].new_us);

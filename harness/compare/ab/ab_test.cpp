@@ -6,6 +6,7 @@
 
 #include "report/figures.hpp"
 #include "report/load.hpp"
+#include "stats/statistics.hpp"
 #include "testing/made_up_report.hpp"
 #include "testing/recorded_noise.hpp"
 #include "testing/sandbox.hpp"
@@ -101,23 +102,30 @@ TEST(AbRates, ThreePercentAtOneLargeSizeFails) {
   }
 }
 
-// A call costs what a Python launcher does, and varies as the recorded hosts' launches did.
-TEST(AbRates, TwentyMicrosecondsMoreOnANoisyHostFail) {
+// Each case's recorded host times over their mean. Most hosts have two speeds, 1.5 times apart.
+std::vector<double> recorded_host_noise() {
   std::vector<double> noise;
-  for (const char* file : {"h200-580.178.04.json", "tuned-vs-cub.json", "rowsum.json"}) {
-    const Report report = load_report(testing::source_dir() / "results" / file);
-    for (const RoundConditions& round : report.conditions)
-      noise.push_back(*round.launch_cost_us / *run_figures(report).launch_cost_us);
+  const Report report = load_report(testing::source_dir() / "results/rows-vs-torch.json");
+  for (const CaseResult& result : report.cases) {
+    const std::vector<double> times_us = host_times_us(result);
+    for (const double time_us : times_us) noise.push_back(time_us / mean(times_us));
   }
+  return noise;
+}
+
+// A call costs what a slow Python launcher does. The slower case is alone, with no peers to tell
+// its noise.
+TEST(AbRates, TwentyMicrosecondsMoreOnANoisyHostFail) {
+  const std::vector<double> noise = recorded_host_noise();
   const auto gate = [&](Random& random, double more_us) {
-    const std::uint64_t seed = random.next();
     SimulatedAb simulated;
-    simulated.host_us = [&](const CaseId& id, const AbTurn& turn) {
-      const bool is_new = turn.arm == Arm::next;
-      return (25 + (is_new && id.op == "sum" && id.variant == "cub" ? more_us : 0)) *
-             noise[random_at(seed, 2 * turn.round + (is_new ? 1 : 0)) % noise.size()];
+    simulated.host_us = [&](const CaseId& /*id*/, const AbTurn& turn) {
+      return 45 * noise[random.below(noise.size())] + (turn.arm == Arm::next ? more_us : 0);
     };
-    return simulated.run(random).comparison;
+    const auto is_selected = [&](std::string_view name) {
+      return more_us == 0 || name == testing::held_out_recording().front().name;
+    };
+    return simulated.run(random, {.filter = is_selected}).comparison;
   };
   const int trials = testing::trial_count(100, 1000);
   EXPECT_GE(rate("passed", trials,

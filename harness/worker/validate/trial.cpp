@@ -60,7 +60,7 @@ class TrialRun {
     use_each_scratch();
     RoundSamples samples = sample(capturable);
     const Validation timed = require(random, ", while timed");
-    samples.host_us = host_us();
+    samples.host_us = host_us(median(samples.samples_us));
 
     // A change of input shows a kernel that has started to repeat an old answer.
     launch_on(exact);
@@ -198,25 +198,29 @@ class TrialRun {
     return samples;
   }
 
-  // The calls are too few to fill the driver's queue, so none waits for the GPU.
-  std::optional<double> host_us() {
+  // The median of a few calls, which cannot fill the driver's queue. An interpreter takes dozens of
+  // calls to get up to speed, so it has several such bursts, and the quickest counts.
+  std::optional<double> host_us(double gpu_us) {
     if (trial_.kernel.backend != Backend::cuda || trial_.settings.edge_case != EdgeCase::none)
       return std::nullopt;
-    const std::size_t calls =
-        trial_.result.bytes_moved <= 64U << 20U || trial_.kernel.compiles ? 9 : 3;
-    std::vector<double> times_us;
+    const bool is_interpreted = trial_.kernel.compiles;
+    const int bursts = is_interpreted && gpu_us < 1000 ? 12 : 1;
+    std::vector<double> times_us(trial_.result.bytes_moved <= 64U << 20U || is_interpreted ? 9 : 3);
+    double least_us = INFINITY;
     const Call call = buffers_.next_call();
     device_.run_untraced([&] {
-      while (times_us.size() < calls) {
-        const auto start = std::chrono::steady_clock::now();
-        trial_.kernel.enqueue(call);
-        const std::chrono::duration<double, std::micro> took =
-            std::chrono::steady_clock::now() - start;
-        times_us.push_back(took.count());
+      for (int burst = 0; burst < bursts; ++burst) {
+        for (double& time_us : times_us) {
+          const auto start = std::chrono::steady_clock::now();
+          trial_.kernel.enqueue(call);
+          time_us = (std::chrono::steady_clock::now() - start) /
+                    std::chrono::duration<double, std::micro>(1);
+        }
+        least_us = std::min(least_us, median(times_us));
       }
     });
     take_returned(trial_, buffers_, /*keeps=*/false);
-    return rounded_to_nanoseconds(median(times_us));
+    return rounded_to_nanoseconds(least_us);
   }
 
   void conclude(const RoundSamples& samples, const Validation& before, const Validation& timed) {
