@@ -161,7 +161,7 @@ std::vector<std::string> unmet_requests(const Sweep& sweep, const std::vector<Ca
   note_unused("--grids", sweep.grids, &CaseId::grid);
   note_unused("--items", sweep.items, &CaseId::items);
   if (!sweep.shapes.empty() && !any([](const CaseId& id) { return shape_of(id).has_value(); }))
-    warnings.emplace_back("--shapes has no effect: no chosen operation works on rows.");
+    warnings.emplace_back("--shapes has no effect: no selected case works on rows.");
   for (const AxisValues& axis : sweep.axes) {
     if (!any([&](const CaseId& id) {
           return std::ranges::count(id.axes, axis.name, &Axes::value_type::first) > 0;
