@@ -2,7 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "report/figures.hpp"
+#include <algorithm>
+
 #include "report/load.hpp"
 #include "testing/gpu.hpp"
 #include "testing/sandbox.hpp"
@@ -26,12 +27,17 @@ class OtherMachines : public GpuTest {
 
   [[nodiscard]] Report report() const { return load_report(box.path("r.json")); }
 
+  // The first decile of the samples. On some cards a share of the launches takes 1.5% longer, and
+  // that share, which varies between processes, would move the middle. A wrong clock moves them
+  // all.
   double kernel_time_us() {
     const Outcome outcome = run();
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
     const Report made = report();
     EXPECT_EQ(made.timer, Timer::kernel) << outcome.err;
-    return case_figures(made.cases.at(0), made.device, run_figures(made)).value().median_us;
+    std::vector<double> samples_us = made.cases.at(0).rounds.at(0).samples_us;
+    std::ranges::sort(samples_us);
+    return samples_us.at(samples_us.size() / 10);
   }
 
   void expect_time(double plain_us, const char* what) {
