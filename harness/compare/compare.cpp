@@ -37,7 +37,8 @@ std::optional<std::string> weak_evidence_warning(std::span<const Observations> t
 }
 
 // The host's time takes the place of the GPU's in a case where it alone is slower. In turns, an
-// undecided rise of half the threshold does too, so that it is measured again.
+// undecided rise of half the threshold, by the median or by the mean, does too, so that it is
+// measured again.
 void judge_host_times(PairedCases& paired, const CompareOptions& options) {
   constexpr double share_of_alarms = 0.1;
   std::vector<CaseComparison*> cases;
@@ -53,10 +54,13 @@ void judge_host_times(PairedCases& paired, const CompareOptions& options) {
     CaseComparison& compared = *cases[at];
     Change change = changes[at];
     const double rise = median(times[at].new_us) / change.base_us - 1;
+    const double mean_rise = mean(times[at].new_us) / mean(times[at].base_us) - 1;
+    if (change.verdict == Verdict::slower && rise < times[at].threshold)
+      change.verdict = Verdict::undecided;
     const bool is_open = options.alternated && change.verdict == Verdict::undecided &&
-                         rise >= times[at].threshold / 2;
-    const bool is_slower = change.verdict == Verdict::slower && rise >= times[at].threshold;
-    if (compared.verdict == Verdict::slower || !(is_slower || is_open)) continue;
+                         std::max(rise, mean_rise) >= times[at].threshold / 2;
+    if (compared.verdict == Verdict::slower || !(change.verdict == Verdict::slower || is_open))
+      continue;
     change.uneven = false;
     apply_change(compared, change);
     compared.new_us = median(times[at].new_us);

@@ -85,7 +85,7 @@ bool needs_more_rounds(const CaseComparison& compared) {
       change.mean_ratio >= 1 + std::max(clear_slowdown, compared.threshold))
     return true;
   return compared.verdict == Verdict::undecided &&
-         (is_suspect(compared) || change.ratio >= 1 + compared.threshold / 2);
+         (compared.of_host || is_suspect(compared) || change.ratio >= 1 + compared.threshold / 2);
 }
 
 using Suspects = std::map<std::string, CaseComparison*>;

@@ -103,9 +103,9 @@ TEST(AbRates, ThreePercentAtOneLargeSizeFails) {
 }
 
 // Each case's recorded host times over their mean. Most hosts have two speeds, 1.5 times apart.
-std::vector<double> recorded_host_noise() {
+std::vector<double> recorded_host_noise(const std::string& name) {
   std::vector<double> noise;
-  const Report report = load_report(testing::source_dir() / "results/rows-vs-torch.json");
+  const Report report = load_report(testing::source_dir() / "results" / (name + ".json"));
   for (const CaseResult& result : report.cases) {
     const std::vector<double> times_us = host_times_us(result);
     for (const double time_us : times_us) noise.push_back(time_us / mean(times_us));
@@ -115,8 +115,7 @@ std::vector<double> recorded_host_noise() {
 
 // A call costs what a slow Python launcher does. The slower case is alone, with no peers to tell
 // its noise.
-TEST(AbRates, TwentyMicrosecondsMoreOnANoisyHostFail) {
-  const std::vector<double> noise = recorded_host_noise();
+void expect_host_rates(const std::vector<double>& noise) {
   const auto gate = [&](Random& random, double more_us) {
     SimulatedAb simulated;
     simulated.host_us = [&](const CaseId& /*id*/, const AbTurn& turn) {
@@ -138,6 +137,14 @@ TEST(AbRates, TwentyMicrosecondsMoreOnANoisyHostFail) {
                           comparison.findings[0].reason == "on the host, to queue one call";
                  }),
             0.99);
+}
+
+// The rule was chosen on the first of these.
+TEST(AbRates, TwentyMicrosecondsMoreOnANoisyHostFail) {
+  for (const char* report : {"rows-vs-torch", "rowsum", "exact-vs-cub", "tuned-vs-cub"}) {
+    fmt::print("{}\n", report);
+    expect_host_rates(recorded_host_noise(report));
+  }
 }
 
 class Ab : public ::testing::Test {
