@@ -2,8 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <algorithm>
-
+#include "report/figures.hpp"
 #include "report/load.hpp"
 #include "testing/gpu.hpp"
 #include "testing/sandbox.hpp"
@@ -15,29 +14,27 @@ using ::testing::HasSubstr;
 
 class OtherMachines : public GpuTest {
  protected:
-  // A right kernel that takes a few hundred microseconds.
-  Outcome run(const std::vector<std::string>& more = {}) {
+  // A right kernel.
+  Outcome run(const std::vector<std::string>& more = {}, const char* size = "2^27",
+              const char* sample_ms = "50") {
     std::vector<std::string> words{"run",         "--ops",   "sum",     "--variants", "tuned",
-                                   "--types",     "f32",     "--sizes", "2^27",       "--blocks",
+                                   "--types",     "f32",     "--sizes", size,         "--blocks",
                                    "auto",        "--cache", "cold",    "--rounds",   "1",
-                                   "--sample-ms", "50",      "--out",   "r.json"};
+                                   "--sample-ms", sample_ms, "--out",   "r.json"};
     words.insert(words.end(), more.begin(), more.end());
     return box.warpgauge(words);
   }
 
   [[nodiscard]] Report report() const { return load_report(box.path("r.json")); }
 
-  // The first decile of the samples. On some cards a share of the launches takes 1.5% longer, and
-  // that share, which varies between processes, would move the middle. A wrong clock moves them
-  // all.
+  // The time that a report states. Two plain processes can differ by a microsecond, so the kernel
+  // must take about a millisecond for a wrong time to stand out.
   double kernel_time_us() {
-    const Outcome outcome = run();
+    const Outcome outcome = run({}, "2^30", "400");
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
     const Report made = report();
     EXPECT_EQ(made.timer, Timer::kernel) << outcome.err;
-    std::vector<double> samples_us = made.cases.at(0).rounds.at(0).samples_us;
-    std::ranges::sort(samples_us);
-    return samples_us.at(samples_us.size() / 10);
+    return case_figures(made.cases.at(0), made.device, run_figures(made)).value().median_us;
   }
 
   void expect_time(double plain_us, const char* what) {
