@@ -1,4 +1,6 @@
 // `warpgauge try` with the real nvcc, and with an emulator in place of the GPU.
+#include <fmt/format.h>
+
 #include "faults/learners.hpp"
 #include "report/load.hpp"
 
@@ -78,10 +80,42 @@ TEST_F(Try, AWrongGuessIsNotTheKernelsFault) {
   const Outcome outcome = emulated({"other.cu", "--blocks", "64"});
   expect_answer(outcome, 4,
                 {"If that is add, add --op add", "one step of a loop on the host",
-                 "`stride` may not be the number", "fill is right, since it was not tried"});
+                 "`stride` may not be the number", "fill is right, since it was not tried",
+                 "add --call FUNCTION"});
   EXPECT_THAT(outcome.out, Not(HasSubstr("is wrong")));
   expect_answer(emulated({"other.cu", "--blocks", "64", "--op", "add", "--kernel", "mul"}), 3,
                 {"mul is wrong"});
+}
+
+// A program that adds vectors with room for so many ints, and passes no count.
+std::string program_without_count(const std::string& body, int room, const std::string& launch) {
+  return fmt::format(R"(__global__ void add(int* a, int* b, int* c) {{ {0} }}
+      int main() {{
+        int* v[3];
+        for (int*& each : v) {{ cudaMalloc(&each, 4 * {1}); cudaMemset(each, 0, 4 * {1}); }}
+        add<<<{2}>>>(v[0], v[1], v[2]);
+      }})",
+                     body, room, launch);
+}
+
+TEST_F(Try, TwoIntegersBehindPointersAreAddedAndNotCounts) {
+  sandbox.write("one.cu", program_without_count("*c = *a + *b;", 1, "1, 1"));
+  expect_answer(emulated({"one.cu"}), 0, {"right as the program launches it, with 1 element "});
+  sandbox.write("two.cu", program_without_count("*c = *a + *b;", 2, "1, 1"));
+  expect_answer(emulated({"two.cu"}), 4, {"room for 2"});
+  sandbox.write("many.cu", program_without_count("*c = *a + *b;", 64, "64, 1"));
+  expect_answer(emulated({"many.cu"}), 3, {"never reads blockIdx"});
+}
+
+TEST_F(Try, RoomToSpareIsNoFaultButAGridThatWasRoundedDownIs) {
+  const auto answer = [&](int room, const char* launch) {
+    sandbox.write("add.cu", program_without_count(std::string(thread_line) + "c[i] = a[i] + b[i];",
+                                                  room, launch));
+    return emulated({"add.cu", "--blocks", "64"});
+  };
+  expect_answer(answer(100, "1, 5"), 4, {"right for the 5 elements", "room for 100"});
+  expect_answer(answer(1024, "2, 64"), 4, {"right for the 128 elements", "room for 1024"});
+  expect_answer(answer(150, "2, 64"), 3, {"covers only 128 elements"});
 }
 
 TEST_F(Try, TheReportHasNoTimeForAWrongKernel) {
@@ -124,17 +158,21 @@ TEST_F(Try, HostCodeThatCrashesOrCallsWhatIsNotTracedIsExplained) {
 }
 
 TEST_F(Try, ALauncherIsCalledAsItIsAndSuggested) {
-  sandbox.write("solve.cu", std::string("#define I ") + thread_line + R"(
+  sandbox.write("solve.cu", std::string("#include <cstdio>\n#define I ") + thread_line + R"(
       __global__ void k(const float* a, float* b, int n) { I if (i < n) atomicAdd(b, a[i]); }
       extern "C" void solve(const float* input, float* output, int N) {
         float* total;
+        puts("chatter");
         cudaMalloc(&total, 4);
         cudaMemset(total, 0, 4);
         k<<<(N + 63) / 64, 64>>>(input, total, N);
         cudaDeviceSynchronize();
         cudaMemcpy(output, total, 4, cudaMemcpyDeviceToDevice);
       })");
-  expect_answer(emulated({"solve.cu", "--op", "sum", "--call", "solve", "--out", "report.json"}), 0,
+  const Outcome outcome =
+      emulated({"solve.cu", "--op", "sum", "--call", "solve", "--out", "report.json"});
+  EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("chatter")));
+  expect_answer(outcome, 0,
                 {"sum/solve is right in f32 at 1003", "times as long as `cub`", "The host spends",
                  "timed from the start of its first work"});
   EXPECT_GT(parse_report("report", sandbox.read("report.json")).cases[0].rounds[0].host_us, 0);

@@ -144,6 +144,10 @@ std::string answer_text(const Answer& answer) {
   }
   if (!answer.way_on.empty() && answer.exit_code() != ExitCode::fine)
     text += paragraph(answer.way_on);
+  if (answer.way_on.empty() && answer.exit_code() == ExitCode::no_verdict)
+    text += paragraph(
+        "If a host function launches it on pointers to the GPU's memory, add --call FUNCTION --op "
+        "OPERATION. Nothing is guessed then.");
   if (answer.program_ran && answer.program_fault.empty())
     text += "No CUDA call of the program failed.\n";
   std::vector<std::string> warnings = answer.warnings;

@@ -80,12 +80,12 @@ class Examiner {
       style_ = {Style::fixed_size, own->block, 1, own->size, own->grid > 1};
     }
     if (!went_wrong(result) || (!style_ && !answer_.guess.doubts.empty())) return true;
+    if (may_have_room_to_spare(*own)) return false;
     const std::string launch = own_launch_text(*own);
     if (binding_.leaves == Leaves::first_element && own->grid > 1 && !races(*own)) {
-      answer_.judgement = Judgement::undecided;
-      answer_.finding = fmt::format(
+      leave_undecided(fmt::format(
           "{}{}, the total is not in the first element. That is wrong unless the host adds more.",
-          style_ ? "It is right as one block. But " : "Launched ", launch);
+          style_ ? "It is right as one block. But " : "Launched ", launch));
       answer_.causes = answer_.guess.suspicions;
       return false;
     }
@@ -105,6 +105,29 @@ class Examiner {
       explain_last_block(*own, answer_.causes);
     }
     return false;
+  }
+
+  // Without a count, the size is only that of the allocations. But several blocks that fall short
+  // of it by less than one more were rounded down.
+  bool may_have_room_to_spare(const CaseId& own) {
+    if (!style_ || has_count(binding_) || style_->kind == Style::fixed_size) return false;
+    const std::uint64_t tile = own.block * style_->items;
+    CaseId covered = own;
+    covered.size = own.grid * tile;
+    if (covered.size + (own.grid == 1 ? 1 : tile) > own.size ||
+        !passed(experiments_.results_of({covered})[0]))
+      return false;
+    leave_undecided(
+        fmt::format("It is right for the {} that the program's launch covers, but its vectors have "
+                    "room for {}. "
+                    "That is wrong if the host uses the rest.",
+                    count_of(covered.size, "element"), own.size));
+    return true;
+  }
+
+  void leave_undecided(std::string finding) {
+    answer_.judgement = Judgement::undecided;
+    answer_.finding = std::move(finding);
   }
 
   void explain_last_block(const CaseId& failed, std::vector<std::string>& causes) const {
@@ -140,9 +163,8 @@ class Examiner {
           "If it needs another launch, give --blocks, and --items for the elements that a thread "
           "takes.";
     if (doubt.empty()) return blame(result, "at every size and block that was tried");
-    answer_.judgement = Judgement::undecided;
-    answer_.finding = fmt::format("No launch that was tried gave the right result for {}. {}",
-                                  binding_.operation, doubt);
+    leave_undecided(fmt::format("No launch that was tried gave the right result for {}. {}",
+                                binding_.operation, doubt));
     answer_.causes = answer_.guess.suspicions;
   }
 
@@ -169,9 +191,8 @@ class Examiner {
                                 count_of(result.id->size, "element")));
       return false;
     }
-    answer_.judgement = Judgement::undecided;
-    answer_.finding =
-        "It is right as one block, and not as several. If it is meant for one, add --grids 1.";
+    leave_undecided(
+        "It is right as one block, and not as several. If it is meant for one, add --grids 1.");
     answer_.causes = answer_.guess.suspicions;
     return false;
   }
@@ -221,9 +242,8 @@ class Examiner {
       return true;
     }
     if (answer_.guess.doubts.contains(Doubt::count)) {
-      answer_.judgement = Judgement::undecided;
-      answer_.finding =
-          "Only some counts gave the right result. " + answer_.guess.doubts[Doubt::count];
+      leave_undecided("Only some counts gave the right result. " +
+                      answer_.guess.doubts[Doubt::count]);
       return false;
     }
     blame(*first,

@@ -49,11 +49,13 @@ bool is_named_as_a_count(const Parameter& parameter) {
          !has_match(R"((?i)block|thread|grid|byte|stride|step|chunk|per)", parameter.name);
 }
 
-bool is_count(const Parameter& each) {
+// Behind a pointer it needs a vector to count: *c = *a + *b has none.
+bool is_count(const Parameter& each, const Behaviour& code) {
   if (!each.type || !is_integer(*each.type)) return false;
   if (each.kind == Kind::value) return true;
   if (each.access.changes() || each.access.indexed || each.access.unclear) return false;
-  return each.access.read || each.kind == Kind::reference || is_named_as_a_count(each);
+  return (each.access.read && std::ranges::any_of(code.accesses, &Access::indexed)) ||
+         each.kind == Kind::reference || is_named_as_a_count(each);
 }
 
 // Why no binding fits.
@@ -103,8 +105,9 @@ class Guesser {
     guess_.doubts.try_emplace(kind, capitalized(std::move(reason)));
   }
 
-  static Passed role_of(const Parameter& each) {
-    if (is_count(each)) return each.kind == Kind::value ? Passed::count : Passed::count_in_memory;
+  [[nodiscard]] Passed role_of(const Parameter& each) const {
+    if (is_count(each, kernel_.behaviour))
+      return each.kind == Kind::value ? Passed::count : Passed::count_in_memory;
     if (each.kind == Kind::value || !each.type)
       throw Misfit{fmt::format("Add, sum and dot have no use for {}, of type {}.", each.name,
                                each.type_name)};

@@ -1,7 +1,9 @@
 #include "worker/loaders/plain_kernel.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
+#include <tuple>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -140,6 +142,8 @@ void register_launchers(const std::string& file) {
 void register_plain_kernels(OpenModule open) {
   const char* const file = std::getenv(bindings_variable);
   if (file == nullptr || open == nullptr) return;
+  // What a kernel prints would bury the answer, since it is launched thousands of times.
+  std::ignore = std::freopen("/dev/null", "w", stdout);
   const Bindings bindings = bindings_from_text(read_file(file));
   if (!bindings.launchers.empty()) register_launchers(bindings.launchers);
   const std::shared_ptr<Module> module = open(bindings.module);
