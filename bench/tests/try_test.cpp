@@ -87,35 +87,62 @@ TEST_F(Try, AWrongGuessIsNotTheKernelsFault) {
                 {"mul is wrong"});
 }
 
-// A program that adds vectors with room for so many ints, and passes no count.
-std::string program_without_count(const std::string& body, int room, const std::string& launch) {
-  return fmt::format(R"(__global__ void add(int* a, int* b, int* c) {{ {0} }}
+class TryProgram : public Try {
+ protected:
+  // The kernel is add(a, b, c), and takes `n` too if its body names that. The vectors have `room`.
+  Outcome answer(const std::string& body, int room, const std::string& launches) {
+    sandbox.write("add.cu", fmt::format(R"(__global__ void add(int* a, int* b, int* c{0}) {{
+        {1} int y = blockIdx.y * blockDim.y + threadIdx.y; {2} }}
       int main() {{
-        int* v[3];
-        for (int*& each : v) {{ cudaMalloc(&each, 4 * {1}); cudaMemset(each, 0, 4 * {1}); }}
-        add<<<{2}>>>(v[0], v[1], v[2]);
+        int *a, *b, *c;
+        for (int** each : {{&a, &b, &c}}) {{ cudaMalloc(each, 4 * {3}); cudaMemset(*each, 0, 4 * {3}); }}
+        {4};
       }})",
-                     body, room, launch);
-}
-
-TEST_F(Try, TwoIntegersBehindPointersAreAddedAndNotCounts) {
-  sandbox.write("one.cu", program_without_count("*c = *a + *b;", 1, "1, 1"));
-  expect_answer(emulated({"one.cu"}), 0, {"right as the program launches it, with 1 element "});
-  sandbox.write("two.cu", program_without_count("*c = *a + *b;", 2, "1, 1"));
-  expect_answer(emulated({"two.cu"}), 4, {"room for 2"});
-  sandbox.write("many.cu", program_without_count("*c = *a + *b;", 64, "64, 1"));
-  expect_answer(emulated({"many.cu"}), 3, {"never reads blockIdx"});
-}
-
-TEST_F(Try, RoomToSpareIsNoFaultButAGridThatWasRoundedDownIs) {
-  const auto answer = [&](int room, const char* launch) {
-    sandbox.write("add.cu", program_without_count(std::string(thread_line) + "c[i] = a[i] + b[i];",
-                                                  room, launch));
+                                        body.find("n)") == std::string::npos ? "" : ", int n",
+                                        thread_line, body, room, launches));
     return emulated({"add.cu", "--blocks", "64"});
-  };
-  expect_answer(answer(100, "1, 5"), 4, {"right for the 5 elements", "room for 100"});
-  expect_answer(answer(1024, "2, 64"), 4, {"right for the 128 elements", "room for 1024"});
-  expect_answer(answer(150, "2, 64"), 3, {"covers only 128 elements"});
+  }
+};
+
+constexpr const char* bounded = "if (i < n) c[i] = a[i] + b[i];";
+
+TEST_F(TryProgram, TwoIntegersBehindPointersAreAddedAndNotCounts) {
+  const char* const body = "*c = *a + *b;";
+  expect_answer(answer(body, 1, "add<<<1, 1>>>(a, b, c)"), 0, {"launches it, with 1 element "});
+  expect_answer(answer(body, 2, "add<<<1, 1>>>(a, b, c)"), 4, {"room for 2"});
+  expect_answer(answer(body, 64, "add<<<64, 1>>>(a, b, c)"), 3, {"never reads blockIdx"});
+}
+
+TEST_F(TryProgram, RoomToSpareIsNoFaultButAGridThatWasRoundedDownIs) {
+  const char* const body = "c[i] = a[i] + b[i];";
+  expect_answer(answer(body, 100, "add<<<1, 5>>>(a, b, c)"), 4, {"right for the 5 elements"});
+  expect_answer(answer(body, 1024, "add<<<2, 64>>>(a, b, c)"), 4, {"room for 1024"});
+  expect_answer(answer(body, 150, "add<<<2, 64>>>(a, b, c)"), 3, {"covers only 128 elements"});
+  expect_answer(answer(bounded, 1024, "add<<<2, 64>>>(a, b, c, 150)"), 3, {"covers only 128"});
+  expect_answer(answer("if (i < 1000) c[i] = a[i] + b[i];", 10, "add<<<1, 10>>>(a, b, c)"), 0,
+                {"right as the program launches it, with 10 elements"});
+}
+
+TEST_F(TryProgram, GoingPastTheCountIsAFaultOnlyWhereTheVectorsEndThere) {
+  const char* const body = "if (i <= n) c[i] = a[i] + b[i];";
+  expect_answer(answer(body, 100, "add<<<2, 64>>>(a, b, c, 99)"), 4, {"passes 99 for vectors"});
+  expect_answer(answer(body, 100, "add<<<2, 64>>>(a, b, c, 100)"), 3, {"wrote outside"});
+}
+
+TEST_F(TryProgram, TheLargestLaunchIsJudgedAndNotAWarmUp) {
+  expect_answer(answer(bounded, 150, "add<<<1, 1>>>(a, b, c, 150); add<<<3, 64>>>(a, b, c, 150)"),
+                0, {"with 150 elements and <<<3, 64>>>"});
+  expect_answer(answer(bounded, 150, "add<<<1, 1>>>(a, b, c, 1); add<<<2, 64>>>(a, b, c, 150)"), 3,
+                {"covers only 128 elements"});
+}
+
+TEST_F(TryProgram, AMatrixDoesNotPassByItsFirstRow) {
+  const char* const wrong = "if (i < n) c[y * n + i] = a[y * n + i] + b[i];";
+  expect_answer(answer(wrong, 256, "add<<<1, dim3(16, 16)>>>(a, b, c, 16)"), 4,
+                {"launches it in more than one dimension", "--call"});
+  expect_answer(answer(wrong, 256, ""), 3, {"never launches add", "It reads the y of its indices"});
+  expect_answer(answer(bounded, 256, "add<<<1, dim3(16, 16)>>>(a, b, c, 256)"), 4,
+                {"never reads the y"});
 }
 
 TEST_F(Try, TheReportHasNoTimeForAWrongKernel) {

@@ -47,6 +47,7 @@ class Examiner {
       : runner_(runner), answer_(answer), experiments_(runner, limits, kernel_, binding_) {}
 
   Examined examine() && {
+    if (!has_one_dimension()) return {};
     style_ = experiments_.find_style();
     if (!own_launch_works()) return std::move(examined_);
     if (!style_) {
@@ -59,12 +60,28 @@ class Examiner {
   }
 
  private:
+  // Our launches have one, so they would reach only the first row of a matrix. Cooperative groups
+  // read y too, but not to multiply it by the count.
+  bool has_one_dimension() {
+    const auto& doubts = answer_.guess.doubts;
+    const bool is_known = doubts.contains(Doubt::dimensions);
+    if (!is_known && (binding_.own_launch || !kernel_.behaviour.uses_y ||
+                      (has_count(binding_) && !doubts.contains(Doubt::count))))
+      return true;
+    leave_undecided((is_known ? doubts.at(Doubt::dimensions) : "It reads the y of its indices.") +
+                    " A plain kernel is checked in one dimension only.");
+    if (!kernel_.behaviour.uses_y) answer_.causes = {"It never reads the y of its indices."};
+    return false;
+  }
+
   // Nothing where it is unknown what the program's launch should give.
   [[nodiscard]] std::optional<CaseId> own_case() const {
     if (!binding_.own_launch) return std::nullopt;
     const auto [size, grid, block, shared_bytes, room] = *binding_.own_launch;
-    const std::uint64_t meant =
-        style_ && style_->kind == Style::fixed_size ? style_->fixed_size : size;
+    std::uint64_t meant = size;
+    // A constant in the code may be only the most that it takes.
+    if (style_ && style_->kind == Style::fixed_size)
+      meant = room == 0 ? style_->fixed_size : std::min(room, style_->fixed_size);
     if (meant == 0 || meant > 1U << 28U || meant / (grid * block) > largest_trial_size)
       return std::nullopt;
     return CaseId{binding_.operation, binding_.variant, binding_.type, meant, block, grid};
@@ -80,7 +97,7 @@ class Examiner {
       style_ = {Style::fixed_size, own->block, 1, own->size, own->grid > 1};
     }
     if (!went_wrong(result) || (!style_ && !answer_.guess.doubts.empty())) return true;
-    if (may_have_room_to_spare(*own)) return false;
+    if (may_have_room_to_spare(*own) || may_count_something_else(*own, result)) return false;
     const std::string launch = own_launch_text(*own);
     if (binding_.leaves == Leaves::first_element && own->grid > 1 && !races(*own)) {
       leave_undecided(fmt::format(
@@ -96,8 +113,7 @@ class Examiner {
     if (halves && !(style_ && style_->block == own->block) && !std::has_single_bit(own->block))
       answer_.causes.emplace_back(
           "A sum that halves the block needs its size to be a power of two.");
-    if (style_ && style_->kind == Style::spread && style_->items <= 2 &&
-        own->grid * own->block * style_->items < own->size) {
+    if (falls_short(*own)) {
       answer_.causes.push_back(
           fmt::format("That grid covers only {}. Round the number of blocks up.",
                       count_of(own->grid * own->block * style_->items, "element")));
@@ -107,11 +123,31 @@ class Examiner {
     return false;
   }
 
-  // Without a count, the size is only that of the allocations. But several blocks that fall short
-  // of it by less than one more were rounded down.
+  [[nodiscard]] bool falls_short(const CaseId& own) const {
+    return style_ && style_->kind == Style::spread && style_->items <= 2 &&
+           own.grid * own.block * style_->items < own.size;
+  }
+
+  // Pairs, say, or the last index. What lies past the count is then the program's to use.
+  bool may_count_something_else(const CaseId& own, const CaseResult& failed) {
+    const std::uint64_t room = binding_.own_launch.value().room;
+    if (!has_count(binding_) || room <= own.size || falls_short(own) || races(own)) return false;
+    leave_undecided(
+        fmt::format("The program passes {} for vectors that are longer. If that is the number of "
+                    "elements, its launch fails:",
+                    own.size));
+    answer_.causes = answer_.guess.suspicions;
+    answer_.causes.insert(answer_.causes.begin(), failed.reason);
+    return true;
+  }
+
+  // Unless a count is passed by value, the size is only that of the allocations. But several blocks
+  // that fall short of it by less than one more were rounded down.
   bool may_have_room_to_spare(const CaseId& own) {
-    if (!style_ || has_count(binding_) || style_->kind == Style::fixed_size) return false;
-    const std::uint64_t tile = own.block * style_->items;
+    if (std::ranges::count(binding_.arguments, Passed::count) > 0 ||
+        (style_ && style_->kind == Style::fixed_size))
+      return false;
+    const std::uint64_t tile = own.block * (style_ ? style_->items : 1);
     CaseId covered = own;
     covered.size = own.grid * tile;
     if (covered.size + (own.grid == 1 ? 1 : tile) > own.size ||

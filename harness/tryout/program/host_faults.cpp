@@ -97,7 +97,7 @@ class Follower {
     }
     inspect_pointers(call, *found, is_first);
     const Guess& guess = guesses_.at(found - kernels_.begin());
-    if (is_first && guess.binding) inspect_sizes(call, *found, guess, launch);
+    if (guess.binding) inspect_sizes(call, *found, guess, launch, is_first);
   }
 
   void inspect_pointers(const TracedCall& call, const FoundKernel& kernel, bool is_first) {
@@ -137,7 +137,7 @@ class Follower {
   }
 
   void inspect_sizes(const TracedCall& call, const FoundKernel& kernel, const Guess& guess,
-                     const Launch& launch) {
+                     const Launch& launch, bool is_first) {
     const Binding& binding = *guess.binding;
     const auto value_at = [&](std::size_t index) {
       return call.arguments[first_kernel_argument + index];
@@ -169,19 +169,22 @@ class Follower {
       shortage =
           "the kernel has an extern __shared__ array, and gets no memory for it. Give its size in "
           "bytes as the third value in <<<>>>.";
-    if (!shortage.empty() && findings_.fault.empty() && last_.broken_rules.empty()) {
+    if (is_first && !shortage.empty() && findings_.fault.empty() && last_.broken_rules.empty()) {
       const std::string text =
           fmt::format("In the launch of {}{}, {}", kernel.name, at(call), shortage);
       guess.doubts.empty() ? void(findings_.fault = text) : findings_.warnings.push_back(text);
     }
-    const bool is_plain =
-        volume(launch.grid) == launch.grid.x && volume(launch.block) == launch.block.x;
-    if (is_plain && last_.broken_rules.empty()) {
-      if (least_room == UINT64_MAX) least_room = 0;
-      findings_.own_launches[call.kernel] = {size.value_or(least_room), launch.grid.x,
-                                             launch.block.x, launch.dynamic_shared_bytes,
-                                             least_room};
+    if (!last_.broken_rules.empty()) return;
+    if (volume(launch.grid) != launch.grid.x || volume(launch.block) != launch.block.x) {
+      findings_.with_more_dimensions.insert(call.kernel);
+      return;
     }
+    if (least_room == UINT64_MAX) least_room = 0;
+    const OwnLaunch next{size.value_or(least_room), launch.grid.x, launch.block.x,
+                         launch.dynamic_shared_bytes, least_room};
+    OwnLaunch& own = findings_.own_launches.try_emplace(call.kernel, next).first->second;
+    if (std::pair(next.size, next.grid * next.block) > std::pair(own.size, own.grid * own.block))
+      own = next;
   }
 
   [[nodiscard]] std::string explain(const TracedCall& call) const {

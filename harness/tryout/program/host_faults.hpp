@@ -25,8 +25,9 @@ struct HostFindings {
   std::vector<std::string> warnings;
   bool reaches_host_memory = false;  // which this GPU can, and the sanitizer may not know
   std::map<std::string, std::uint64_t> launches;  // by symbol
-  // By symbol: a kernel's first launch, where that is legal and has one dimension.
+  // By symbol: the largest legal launch in one dimension. A smaller one may be a warm-up.
   std::map<std::string, OwnLaunch> own_launches;
+  std::set<std::string> with_more_dimensions;
 };
 
 // There is a guess for each kernel.

@@ -111,10 +111,12 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
       find_tool("compute-sanitizer"))
     answer.program_fault = sanitize_program(file, variables, timeout_s, answer);
   for (KernelAnswer& each : answer.kernels) {
+    std::map<Doubt, std::string>& doubts = each.guess.doubts;
+    if (findings.with_more_dimensions.contains(each.kernel.entry.symbol))
+      doubts[Doubt::dimensions] = "The program launches it in more than one dimension.";
     const auto own = findings.own_launches.find(each.kernel.entry.symbol);
     if (own == findings.own_launches.end()) continue;
     each.guess.binding->own_launch = own->second;
-    std::map<Doubt, std::string>& doubts = each.guess.doubts;
     if (own->second.room / 2 >= own->second.size)
       doubts.try_emplace(Doubt::count,
                          "The program's vectors are longer than the count that it passes.");

@@ -12,7 +12,7 @@ namespace warpgauge {
 inline const std::vector<std::string> plain_operations{"add", "sum", "dot", "dot3"};
 
 // What may have been misunderstood.
-enum class Doubt : std::uint8_t { count, parameters, name, result, single_step };
+enum class Doubt : std::uint8_t { count, parameters, name, result, single_step, dimensions };
 
 struct Guess {
   std::optional<Binding> binding;

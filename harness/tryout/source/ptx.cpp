@@ -162,6 +162,7 @@ Behaviour behaviour_of(const Entry& entry, const std::vector<bool>& is_pointer) 
       .accesses = std::vector<Access>(is_pointer.size()),
       .uses_thread = has_match(R"(%(tid\.|laneid))", entry.body),
       .uses_block = has_match(R"(%ctaid\.)", entry.body),
+      .uses_y = has_match(R"(%(tid|ctaid)\.y)", entry.body),
       .uses_shared = has_match(R"(\.shared\b)", entry.body),
       .has_barrier = has_match(R"(\b(bar|barrier)\.(?!warp))", entry.body),
       .cooperates = has_match(R"(\b(bar|barrier|shfl|atom|red|redux)\.)", entry.body),

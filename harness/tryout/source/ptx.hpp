@@ -43,6 +43,7 @@ struct Behaviour {
   std::vector<Access> accesses;  // by parameter
   bool uses_thread = false;      // threadIdx
   bool uses_block = false;       // blockIdx
+  bool uses_y = false;           // of either
   bool uses_shared = false;
   bool has_barrier = false;
   bool cooperates = false;  // by a barrier, a shuffle or an atomic
