@@ -136,6 +136,24 @@ TEST_F(TryProgram, TheLargestLaunchIsJudgedAndNotAWarmUp) {
                 {"covers only 128 elements"});
 }
 
+TEST_F(TryProgram, AGridThatFallsShortIsFoundInALastPassAndAtALargeSize) {
+  expect_answer(answer(bounded, 256, "add<<<4, 64>>>(a, b, c, 256); add<<<1, 64>>>(a, b, c, 100)"),
+                3, {"with 100 elements and <<<1, 64>>>", "covers only 64 elements"});
+  expect_answer(answer(bounded, 256, "add<<<4, 64>>>(a, b, c, 256); add<<<1, 64>>>(a, b, c, 64)"),
+                0, {"with 256 elements and <<<4, 64>>>"});
+  expect_answer(answer(bounded, 1100000, "add<<<1, 1>>>(a, b, c, 1100000)"), 3,
+                {"covers only 1 element"});
+}
+
+TEST_F(Try, LostUpdatesAreAFaultWhateverTheCountMeans) {
+  sandbox.write(
+      "sum.cu",
+      R"(__global__ void sum(int* a, int* total, int n) { if (threadIdx.x < n) *total += a[threadIdx.x]; }
+      int main() { int* a; cudaMalloc(&a, 400); cudaMemset(a, 0, 400); sum<<<1, 64>>>(a, a + 99, 50); })");
+  expect_answer(emulated({"sum.cu", "--blocks", "64"}), 3,
+                {"wrong as the program launches it", "without atomicAdd"});
+}
+
 TEST_F(TryProgram, AMatrixDoesNotPassByItsFirstRow) {
   const char* const wrong = "if (i < n) c[y * n + i] = a[y * n + i] + b[i];";
   expect_answer(answer(wrong, 256, "add<<<1, dim3(16, 16)>>>(a, b, c, 16)"), 4,

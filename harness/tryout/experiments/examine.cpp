@@ -60,8 +60,8 @@ class Examiner {
   }
 
  private:
-  // Our launches have one, so they would reach only the first row of a matrix. Cooperative groups
-  // read y too, but not to multiply it by the count.
+  // Our launches have one dimension, so they would reach only the first row of a matrix.
+  // Cooperative groups read y too, but not to multiply it by the count.
   bool has_one_dimension() {
     const auto& doubts = answer_.guess.doubts;
     const bool is_known = doubts.contains(Doubt::dimensions);
@@ -82,9 +82,15 @@ class Examiner {
     // A constant in the code may be only the most that it takes.
     if (style_ && style_->kind == Style::fixed_size)
       meant = room == 0 ? style_->fixed_size : std::min(room, style_->fixed_size);
-    if (meant == 0 || meant > 1U << 28U || meant / (grid * block) > largest_trial_size)
-      return std::nullopt;
-    return CaseId{binding_.operation, binding_.variant, binding_.type, meant, block, grid};
+    const CaseId own{binding_.operation, binding_.variant, binding_.type, meant, block, grid};
+    if (const std::optional<OwnLaunch>& last = answer_.guess.last_pass; last && !falls_short(own)) {
+      const CaseId pass{own.op, own.variant, own.type, last->size, last->block, last->grid};
+      if (falls_short(pass)) return pass;
+    }
+    const bool takes_long = meant / (grid * block) > largest_trial_size &&
+                            (!falls_short(own) || experiments_.was_given("items"));
+    if (meant == 0 || meant > 1U << 28U || takes_long) return std::nullopt;
+    return own;
   }
 
   bool own_launch_works() {
@@ -96,8 +102,11 @@ class Examiner {
       own_only_ = own;
       style_ = {Style::fixed_size, own->block, 1, own->size, own->grid > 1};
     }
-    if (!went_wrong(result) || (!style_ && !answer_.guess.doubts.empty())) return true;
-    if (may_have_room_to_spare(*own) || may_count_something_else(*own, result)) return false;
+    if (!went_wrong(result)) return true;
+    if (!answer_.guess.loses_updates || own->grid * own->block == 1) {
+      if (!style_ && !answer_.guess.doubts.empty()) return true;
+      if (may_have_room_to_spare(*own) || may_count_something_else(*own, result)) return false;
+    }
     const std::string launch = own_launch_text(*own);
     if (binding_.leaves == Leaves::first_element && own->grid > 1 && !races(*own)) {
       leave_undecided(fmt::format(
@@ -155,8 +164,7 @@ class Examiner {
       return false;
     leave_undecided(
         fmt::format("It is right for the {} that the program's launch covers, but its vectors have "
-                    "room for {}. "
-                    "That is wrong if the host uses the rest.",
+                    "room for {}. That is wrong if the host uses the rest.",
                     count_of(covered.size, "element"), own.size));
     return true;
   }

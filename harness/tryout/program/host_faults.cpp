@@ -185,6 +185,8 @@ class Follower {
     OwnLaunch& own = findings_.own_launches.try_emplace(call.kernel, next).first->second;
     if (std::pair(next.size, next.grid * next.block) > std::pair(own.size, own.grid * own.block))
       own = next;
+    findings_.last_passes[call.kernel] =
+        size && next.size < own.size ? std::optional(next) : std::nullopt;
   }
 
   [[nodiscard]] std::string explain(const TracedCall& call) const {

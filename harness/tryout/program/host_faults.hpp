@@ -27,6 +27,7 @@ struct HostFindings {
   std::map<std::string, std::uint64_t> launches;  // by symbol
   // By symbol: the largest legal launch in one dimension. A smaller one may be a warm-up.
   std::map<std::string, OwnLaunch> own_launches;
+  std::map<std::string, std::optional<OwnLaunch>> last_passes;
   std::set<std::string> with_more_dimensions;
 };
 

@@ -117,6 +117,7 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
     const auto own = findings.own_launches.find(each.kernel.entry.symbol);
     if (own == findings.own_launches.end()) continue;
     each.guess.binding->own_launch = own->second;
+    each.guess.last_pass = findings.last_passes[own->first];
     if (own->second.room / 2 >= own->second.size)
       doubts.try_emplace(Doubt::count,
                          "The program's vectors are longer than the count that it passes.");

@@ -290,9 +290,9 @@ class Guesser {
     }
     const bool is_one_place =
         binding_.operation != "add" && binding_.leaves == Leaves::output && !access.atomic;
-    // Each thread then loads the one place and stores its own value there, whatever that means.
-    if (is_one_place && binding_.accumulates && access.stores_own_value && !code.cooperates)
-      guess_.doubts.erase(Doubt::name);
+    guess_.loses_updates =
+        is_one_place && binding_.accumulates && access.stores_own_value && !code.cooperates;
+    if (guess_.loses_updates) guess_.doubts.erase(Doubt::name);
     if (is_one_place && binding_.accumulates && (code.uses_thread || code.uses_block)) {
       lines.push_back(
           fmt::format("It adds to {} without atomicAdd, so threads overwrite each other's sums.",

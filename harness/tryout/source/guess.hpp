@@ -21,6 +21,9 @@ struct Guess {
   std::vector<std::string> assumptions;
   // Faults that the code suggests. They explain a wrong result, and prove none.
   std::vector<std::string> suspicions;
+  // Each thread loads the one place and stores its own value there, whatever that means.
+  bool loses_updates = false;
+  std::optional<OwnLaunch> last_pass{};  // the program's last launch, if its count is smaller
 
   // Empty if the guess is sure.
   [[nodiscard]] std::string doubt() const { return doubts.empty() ? "" : doubts.begin()->second; }
