@@ -77,6 +77,7 @@ struct HardFile {
 inline const std::vector<HardFile> hard_files{
     {"count_is_a_side", 4, {"`n` may not be the number of elements", "--call overlay"}},
     {"header_not_installed", 0, {"add is right", "does not find torch/extension.h"}},
+    {"last_barrier_missing", 3, {"The program is wrong", "Race reported"}, "Cannot tell", true},
     {"last_block_adds_stale_shared",
      3,
      {"must still write their places in shared memory"},

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/input/pattern.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 #include "run/processes/toolkit.hpp"
@@ -35,7 +34,7 @@ std::string first_fault(const CheckRunner& runner, const CaseId& id, KernelAnswe
       if (std::ranges::count(answer.notes, note) == 0) answer.notes.push_back(note);
       return "";
     }
-    if (has_match("^(Invalid |Error: Race )", finding)) return "compute-sanitizer: " + finding;
+    if (answer.kernel.is_fault(finding)) return "compute-sanitizer: " + finding;
     if (!finding.empty()) answer.notes.push_back("compute-sanitizer: " + finding);
   }
   return "";

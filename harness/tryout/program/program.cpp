@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include "base/input/pattern.hpp"
 #include "base/mapped.hpp"
 #include "base/text.hpp"
 #include "run/edge_cases/checks.hpp"
@@ -45,7 +44,8 @@ std::string sanitize_program(const UserFile& file, const Variables& variables, d
                                   ". --timeout allows it more.");
         return false;
       });
-      if (has_match("^(Invalid |Error: Race |Uninitialized )", finding))
+      if (std::ranges::any_of(file.kernels(),
+                              [&](const FoundKernel& each) { return each.is_fault(finding); }))
         return "compute-sanitizer found this in its own launches: " + finding;
     }
   } catch (const SanitizerUnusable& error) {

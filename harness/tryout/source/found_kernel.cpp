@@ -71,6 +71,14 @@ void read_resources(const std::string& log, FoundKernel& kernel) {
 
 }  // namespace
 
+bool FoundKernel::is_fault(const std::string& finding) const {
+  if (!finding.starts_with("Warning: Race "))
+    return has_match("^(Invalid |Error: Race |Uninitialized )", finding);
+  return std::ranges::any_of(matches(R"(\w+(?=[(<+]))", finding),
+                             [&](const Match& word) { return word[0] == base_name; }) &&
+         !has_match(R"(\.volatile\b|bar\.warp|\bcall\b)", entry.body);
+}
+
 std::vector<FoundKernel> find_kernels(const SourceFile& source, const std::string& ptx,
                                       const std::string& log) {
   std::vector<FoundKernel> kernels;

@@ -38,6 +38,10 @@ struct FoundKernel {
             .dynamic_shared_bytes = dynamic_shared_bytes,
             .launch_bound = entry.launch_bound};
   }
+
+  // Whether a finding of compute-sanitizer is a fault. It only warns of a race within a warp, which
+  // is excused where the code is written for warps in step, with volatile or __syncwarp().
+  [[nodiscard]] bool is_fault(const std::string& finding) const;
 };
 
 // Those of CUB and Thrust are left out. `log` has the output of nvcc's --resource-usage.

@@ -28,5 +28,18 @@ TEST(GuessBinding, AnUnnamedParameterHasACapitalOnlyAtTheStartOfASentence) {
   EXPECT_THAT(guess.suspicions, Contains("It never reads parameter 1."));
 }
 
+TEST(FoundKernel, ARaceWithinAWarpIsAFaultUnlessTheCodeIsWrittenForWarps) {
+  const std::string race = "Race reported between Write access at sum(float *)+0x1e0 in my.cu:4";
+  FoundKernel kernel{"sum", "sum", {.body = "ld.shared.f32 %f1, [%r1];"}};
+  EXPECT_TRUE(kernel.is_fault("Warning: " + race));
+  EXPECT_FALSE(kernel.is_fault("Warning: Race reported between Write access at cub::scan(int)"));
+  EXPECT_FALSE(kernel.is_fault(""));
+  for (const char* body : {"ld.volatile.shared.f32 %f1, [%r1];", "bar.warp.sync -1;"}) {
+    kernel.entry.body = body;
+    EXPECT_FALSE(kernel.is_fault("Warning: " + race));
+    EXPECT_TRUE(kernel.is_fault("Error: " + race));
+  }
+}
+
 }  // namespace
 }  // namespace warpgauge
