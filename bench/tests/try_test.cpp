@@ -1,5 +1,6 @@
 // `warpgauge try` with the real nvcc, and with an emulator in place of the GPU.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "faults/learners.hpp"
 #include "report/load.hpp"
@@ -52,23 +53,51 @@ TEST_P(EmulatedHardTry, GivesTheTrueAnswer) {
 }
 INSTANTIATE_TEST_SUITE_P(Files, EmulatedHardTry, ::testing::ValuesIn(hard_files), learner_name);
 
-TEST_F(Try, WhatTheSanitizerSeesInTheProgramIsItsFaultAndItsOwnTroubleIsNot) {
-  const auto with_log = [&](const std::string& text) {
+class SanitizedTry : public Try {
+ protected:
+  // The stand-in's `tool` has these findings, and keeps to --print-limit as the real one does.
+  Outcome answer(const std::string& path, const std::string& tool,
+                 const std::vector<std::string>& findings) {
+    sandbox.write("tools/" + tool,
+                  fmt::format("========= {}\n", fmt::join(findings, "\n========= ")));
     sandbox.write("tools/compute-sanitizer", R"sh(#!/bin/sh
-log=${4%/*}/1
-if [ "$2" = initcheck ]; then echo '========= )sh" +
-                                                 text + R"sh('; fi >"$log"
-printf '=========\n========= ERROR SUMMARY: 0 errors\n' >>"$log"
-while [ "${1#--}" != "$1" ]; do shift 2; done
+findings=${0%/*}/$2 log=${4%/*}/1 limit=100
+while [ "${1#--}" != "$1" ]; do
+  [ "$1" != --print-limit ] || limit=$2
+  shift 2
+done
+touch "$findings"
+awk -v limit="$limit" '!limit || NR <= limit { print; print "=========" }' "$findings" >"$log"
+echo '========= ERROR SUMMARY: 0 errors' >>"$log"
 exec "$@")sh");
     std::filesystem::permissions(sandbox.path("tools/compute-sanitizer"),
                                  std::filesystem::perms::owner_all);
     sandbox.set_variable("PATH", sandbox.path("tools").string() + ':' + std::getenv("PATH"));
-    return emulated({learners[0].path(), "--blocks", "256"});
-  };
-  expect_answer(with_log("Uninitialized __global__ memory read of size 4 bytes by thread (40,0,0)"),
+    return emulated({path, "--blocks", "256"});
+  }
+};
+
+TEST_F(SanitizedTry, WhatItSeesInTheProgramIsItsFaultAndItsOwnTroubleIsNot) {
+  const std::string path = learners[0].path();
+  expect_answer(answer(path, "initcheck",
+                       {"Uninitialized __global__ memory read of size 4 bytes by thread (40,0,0)"}),
                 3, {"The program is wrong. compute-sanitizer found", "vectorAdd is right"});
-  expect_answer(with_log("Error: Device not supported"), 0, {"Cannot try compute-sanitizer"});
+  expect_answer(answer(path, "initcheck", {"Error: Device not supported"}), 0,
+                {"Cannot try compute-sanitizer"});
+}
+
+TEST_F(SanitizedTry, WarningsThatAreExcusedHideNoRace) {
+  sandbox.write("add.cu", std::string("#define I ") + thread_line + R"(
+      __global__ void add(int* a, int* b, int* c, int n) {
+        __shared__ volatile int own[256];
+        I if (i < n) { own[threadIdx.x] = a[i]; c[i] = own[threadIdx.x] + b[i]; } }
+      int main() { int* a; cudaMalloc(&a, 3072); cudaMemset(a, 0, 3072); add<<<1, 256>>>(a, a + 256, a + 512, 256); })");
+  const std::string race = "Race reported between Write access at add(int *)+0x1e0";
+  std::vector<std::string> findings(200, "Warning: " + race);  // as from a loop of launches
+  expect_answer(answer("add.cu", "racecheck", findings), 0, {"add is right", findings[0]});
+  findings.push_back("Error: " + race);
+  expect_answer(answer("add.cu", "racecheck", findings), 3,
+                {"its own launches: Error: Race", "compute-sanitizer: Error: Race"});
 }
 
 TEST_F(Try, AWrongGuessIsNotTheKernelsFault) {
@@ -143,6 +172,41 @@ TEST_F(TryProgram, AGridThatFallsShortIsFoundInALastPassAndAtALargeSize) {
                 0, {"with 256 elements and <<<4, 64>>>"});
   expect_answer(answer(bounded, 1100000, "add<<<1, 1>>>(a, b, c, 1100000)"), 3,
                 {"covers only 1 element"});
+}
+
+TEST_F(TryProgram, AGridThatWasRoundedDownIsNotCondemnedIfAnotherLaunchMayTakeTheRest) {
+  const std::string most = "add<<<2, 64>>>(a, b, c, 150);";
+  const std::string rest = "add<<<1, 64>>>(a + 128, b + 128, c + 128, 22);";
+  const std::string share = "two launches share the work";
+  expect_answer(answer(bounded, 150, most + rest), 4, {share, "--call"});
+  expect_answer(answer("c[i] = a[i] + b[i];", 150,
+                       "add<<<1, 22>>>(a + 128, b + 128, c + 128); add<<<2, 64>>>(a, b, c)"),
+                0, {"right at sizes that fill its blocks"});
+  expect_answer(answer(bounded, 150, most + most), 3, {"covers only 128"});
+  expect_answer(answer(bounded, 300, most + "add<<<2, 64>>>(a + 150, b + 150, c + 150, 150)"), 3,
+                {"covers only 128"});
+}
+
+TEST_F(TryProgram, ALaunchThatIsOnlyRepeatedIsJudgedAsIfItRanOnce) {
+  const char* const body = "c[i] = a[i] + b[i];";
+  const char* const loop = "for (int i = 0; i < 3; ++i) add<<<2, 64>>>(a, b, c)";
+  expect_answer(answer(body, 150, loop), 3, {"covers only 128"});
+  expect_answer(answer(body, 128, loop), 0, {"right as the program launches it, with 128"});
+}
+
+TEST_F(Try, NeitherOfTwoKernelsThatShareTheWorkIsCondemned) {
+  sandbox.write("sum.cu", std::string("#define I ") + thread_line + R"(
+      __global__ void sum(int* a, int* total, int n) { I if (i < n) atomicAdd(total, a[i]); }
+      __global__ void sum2(int* a, int* total, int n) { I i += n / 128 * 128; if (i < n) atomicAdd(total, a[i]); }
+      int main() {
+        int *a, *total;
+        cudaMalloc(&a, 1200); cudaMemset(a, 0, 1200); cudaMalloc(&total, 4); cudaMemset(total, 0, 4);
+        sum<<<2, 128>>>(a, total, 300);
+        sum2<<<1, 128>>>(a, total, 300);
+      })");
+  const Outcome outcome = emulated({"sum.cu", "--blocks", "128"});
+  expect_answer(outcome, 4, {"Cannot tell whether sum is", "Cannot tell whether sum2 is"});
+  EXPECT_THAT(outcome.out, Not(HasSubstr("is wrong")));
 }
 
 TEST_F(Try, LostUpdatesAreAFaultWhateverTheCountMeans) {

@@ -44,12 +44,10 @@ class SanitizerUnusable : public Error {
 // Runs a program behind this launcher, and says whether it came to its end.
 using SanitizedRun = std::function<bool(const std::vector<std::string>& launcher)>;
 
-// What a tool of the sanitizer finds there, or in one case; empty if nothing. These throw
+// What a tool of the sanitizer finds there, or in one case, each on one line. These throw
 // SanitizerUnusable.
-std::string sanitize(const std::string& tool, const SanitizedRun& run);
-std::string sanitize_case(const CheckRunner& runner, const std::string& tool, const CaseId& id);
-
-// The first finding in compute-sanitizer's log, on one line; empty if there is none.
-std::string sanitizer_finding(const std::string& log);
+std::vector<std::string> sanitize(const std::string& tool, const SanitizedRun& run);
+std::vector<std::string> sanitize_case(const CheckRunner& runner, const std::string& tool,
+                                       const CaseId& id);
 
 }  // namespace warpgauge

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/console.hpp"
 #include "base/files.hpp"
@@ -18,15 +19,30 @@ namespace fs = std::filesystem;
 // The sanitizer is hundreds of times slower than the GPU.
 constexpr std::uint64_t largest_quick_size = 1U << 20U;
 
+// The paragraphs of compute-sanitizer's log, each on one line.
+std::vector<std::string> entries_of(const std::string& log) {
+  std::vector<std::string> entries;
+  std::vector<std::string> lines;
+  for (const std::string& line : split(log + '\n', '\n')) {
+    const std::string text(trim(line.substr(std::min(line.find_first_not_of('='), line.size()))));
+    if (text.empty() && !lines.empty())
+      entries.push_back(join(std::exchange(lines, {}), " ") + '.');
+    const bool is_frame =
+        text == "COMPUTE-SANITIZER" || text.find(" SUMMARY: ") != std::string::npos;
+    if (!text.empty() && !is_frame) lines.push_back(text);
+  }
+  return entries;
+}
+
 struct ToolRun {
   std::vector<CaseResult> results;
-  std::string finding;
+  std::vector<std::string> findings;
 };
 
 ToolRun run_tool(const CheckRunner& runner, const std::string& tool,
                  const std::vector<CaseId>& cases) {
   ToolRun outcome;
-  outcome.finding = sanitize(tool, [&](const std::vector<std::string>& launcher) {
+  outcome.findings = sanitize(tool, [&](const std::vector<std::string>& launcher) {
     outcome.results = runner.run(EdgeCase::sanitizer, cases, launcher);
     return std::ranges::none_of(outcome.results, is_failure, &CaseResult::status);
   });
@@ -38,8 +54,8 @@ void find_faults(const CheckRunner& runner, const std::string& tool, std::vector
                  Faults& faults) {
   std::erase_if(cases, [&](const CaseId& id) { return faults.contains(kernel_key(id)); });
   if (cases.empty()) return;
-  auto [results, finding] = run_tool(runner, tool, cases);
-  if (!finding.empty() && cases.size() > 1) {
+  auto [results, findings] = run_tool(runner, tool, cases);
+  if (!findings.empty() && cases.size() > 1) {
     const auto middle = cases.begin() + std::ssize(cases) / 2;
     find_faults(runner, tool, {cases.begin(), middle}, faults);
     find_faults(runner, tool, {middle, cases.end()}, faults);
@@ -49,11 +65,12 @@ void find_faults(const CheckRunner& runner, const std::string& tool, std::vector
     // Any other failure shows again when the case is measured.
     if (result.status == Status::timeout)
       warn(fmt::format("{} did not finish {}.", tool, result.name));
-    if (finding.empty()) continue;
+    if (findings.empty()) continue;
     if (result.status != Status::crashed) result.status = Status::wrong_result;
-    result.reason = fmt::format(
-        "{}, at a size of {}: {}", tool,
-        shape_of(*result.id) ? size_text(*result.id) : std::to_string(result.id->size), finding);
+    result.reason =
+        fmt::format("{}, at a size of {}: {}", tool,
+                    shape_of(*result.id) ? size_text(*result.id) : std::to_string(result.id->size),
+                    findings[0]);
     faults.emplace(kernel_key(*result.id), result);
   }
 }
@@ -65,25 +82,14 @@ fs::path find_sanitizer() {
   throw InputError("--sanitize: compute-sanitizer is not on PATH. It comes with the CUDA toolkit.");
 }
 
-std::string sanitizer_finding(const std::string& log) {
-  std::vector<std::string> lines;
-  for (const std::string& line : split(log, '\n')) {
-    const std::string text(trim(line.substr(std::min(line.find_first_not_of('='), line.size()))));
-    if (text.empty() && !lines.empty()) break;
-    const bool is_frame =
-        text == "COMPUTE-SANITIZER" || text.find(" SUMMARY: ") != std::string::npos;
-    if (!text.empty() && !is_frame) lines.push_back(text);
-  }
-  return join(lines, " ") + (lines.empty() ? "" : ".");
-}
-
-std::string sanitize(const std::string& tool, const SanitizedRun& run) {
+std::vector<std::string> sanitize(const std::string& tool, const SanitizedRun& run) {
   const TemporaryFolder folder;
   std::vector<std::string> launcher{find_sanitizer(), "--tool", tool, "--log-file",
                                     folder.path() / "%p"};
   for (const char* option : {"--report-api-errors", "--show-backtrace"})
     launcher.insert(launcher.end(), {option, "no"});
-  launcher.insert(launcher.end(), {"--print-limit", "1"});
+  // Any number of racecheck's warnings may come before an error. 0 is no limit.
+  launcher.insert(launcher.end(), {"--print-limit", tool == "racecheck" ? "0" : "1"});
   // Without padding, a read past one buffer can land in the next.
   if (tool == "memcheck") launcher.insert(launcher.end(), {"--padding", "4096"});
   // A copy of memory that is only partly filled is no fault.
@@ -96,29 +102,30 @@ std::string sanitize(const std::string& tool, const SanitizedRun& run) {
     if (error.code() != ExitCode::no_verdict) throw;
     trouble = error.what();
   }
-  std::string finding;
+  std::vector<std::string> findings;
   bool has_summary = false;
   for (const fs::directory_entry& file : fs::directory_iterator(folder.path())) {
     const std::string log = read_file(file);
-    const std::string first = sanitizer_finding(log);
+    const std::vector<std::string> entries = entries_of(log);
     has_summary |= log.find(" SUMMARY: ") != std::string::npos;
+    if (entries.empty()) continue;
     // What it says of a kernel names a thread or a race. The rest is about the tool, or the
     // program's end.
-    if (has_match(R"(by thread \(|[Rr]ace reported|hazard)", first)) {
-      if (finding.empty()) finding = first;
-    } else if (!first.empty() &&
-               !has_match("didn't terminate successfully|returned an error", first)) {
-      trouble = first;
+    if (has_match(R"(by thread \(|[Rr]ace reported|hazard)", entries[0])) {
+      findings.insert(findings.end(), entries.begin(), entries.end());
+    } else if (!has_match("didn't terminate successfully|returned an error", entries[0])) {
+      trouble = entries[0];
     }
   }
   if (trouble.empty() && !has_summary && finished == true) trouble = "It left no report.";
-  if (!finished || (finding.empty() && !trouble.empty()))
+  if (!finished || (findings.empty() && !trouble.empty()))
     throw SanitizerUnusable(printable("cannot try compute-sanitizer on this machine. " + trouble));
-  return finding;
+  return findings;
 }
 
-std::string sanitize_case(const CheckRunner& runner, const std::string& tool, const CaseId& id) {
-  return run_tool(runner, tool, {id}).finding;
+std::vector<std::string> sanitize_case(const CheckRunner& runner, const std::string& tool,
+                                       const CaseId& id) {
+  return run_tool(runner, tool, {id}).findings;
 }
 
 void try_sanitizer(const CheckRunner& runner, const Kernels& kernels, Faults& faults) {

@@ -26,16 +26,18 @@ std::string first_fault(const CheckRunner& runner, const CaseId& id, KernelAnswe
   if (!find_tool("compute-sanitizer") || id.size > 16 * largest_trial_size) return "";
   for (const std::string tool : {"memcheck", "racecheck"}) {
     if (tool == "racecheck" ? !answer.kernel.behaviour.uses_shared : races_only) continue;
-    std::string finding;
+    std::vector<std::string> findings;
     try {
-      finding = sanitize_case(runner, tool, id);
+      findings = sanitize_case(runner, tool, id);
     } catch (const SanitizerUnusable& error) {
       const std::string note = capitalized(error.what());
       if (std::ranges::count(answer.notes, note) == 0) answer.notes.push_back(note);
       return "";
     }
-    if (answer.kernel.is_fault(finding)) return "compute-sanitizer: " + finding;
-    if (!finding.empty()) answer.notes.push_back("compute-sanitizer: " + finding);
+    for (const std::string& finding : findings) {
+      if (answer.kernel.is_fault(finding)) return "compute-sanitizer: " + finding;
+    }
+    if (!findings.empty()) answer.notes.push_back("compute-sanitizer: " + findings[0]);
   }
   return "";
 }
@@ -103,6 +105,7 @@ class Examiner {
     }
     if (!went_wrong(result)) return true;
     if (!answer_.guess.loses_updates || own->grid * own->block == 1) {
+      if (may_share_the_work(*own, result)) return false;
       if (!style_ && !answer_.guess.doubts.empty()) return true;
       if (may_have_room_to_spare(*own) || may_count_something_else(*own, result)) return false;
     }
@@ -134,6 +137,13 @@ class Examiner {
   [[nodiscard]] bool falls_short(const CaseId& own) const {
     return style_ && style_->kind == Style::spread && style_->items <= 2 &&
            own.grid * own.block * style_->items < own.size;
+  }
+
+  bool may_share_the_work(const CaseId& own, const CaseResult& failed) {
+    if (!answer_.guess.doubts.contains(Doubt::shared_work) || races(own)) return false;
+    leave_undecided(answer_.guess.doubts[Doubt::shared_work] + " Alone, its launch fails:");
+    answer_.causes = {failed.reason};
+    return true;
   }
 
   // Pairs, say, or the last index. What lies past the count is then the program's to use.

@@ -53,6 +53,7 @@ class Follower {
       opted_in_ |= call.name == "cudaFuncSetAttribute";
       space_.follow(call);
     }
+    find_shared_work();
     if (findings_.fault.empty() && !first_bad_pointer_.empty()) {
       findings_.warnings.push_back(first_bad_pointer_ +
                                    " No call failed here, but on other machines one will.");
@@ -69,6 +70,28 @@ class Follower {
     std::string bad_argument;
   };
 
+  // The kernels that read an allocation, and from which address. It is known by its end.
+  using Readers = std::map<std::uint64_t, std::set<std::pair<std::string, std::uint64_t>>>;
+
+  void find_shared_work() {
+    for (const auto& [allocation, readers] : rounded_down_) {
+      for (const auto& most : readers) {
+        for (const auto& rest : single_blocks_[allocation]) {
+          if (rest != most) findings_.with_shared_work.insert({most.first, rest.first});
+        }
+      }
+    }
+  }
+
+  void note_reads(const TracedCall& call, const FoundKernel& kernel, Readers& readers) const {
+    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+      const TracedValue& value = call.arguments[first_kernel_argument + index];
+      const Place place = space_.place_of(value);
+      if (kernel.parameters[index].access.read && place.is_on_gpu())
+        readers[value.bits + place.room_bytes].emplace(call.kernel, value.bits);
+    }
+  }
+
   [[nodiscard]] std::string at(const TracedCall& call) const {
     const std::string line = program_.line_of(call);
     return line.empty() ? "" : " at " + line;
@@ -77,6 +100,10 @@ class Follower {
   void inspect_launch(const TracedCall& call) {
     last_ = {&call};
     const bool is_first = findings_.launches[call.kernel]++ == 0;
+    const TracedCall* first = first_launches_.try_emplace(call.kernel, &call).first->second;
+    if (!std::ranges::equal(call.arguments, first->arguments, {}, &TracedValue::bits,
+                            &TracedValue::bits))
+      findings_.with_varied_launches.insert(call.kernel);
     const auto found = std::ranges::find(kernels_, call.kernel,
                                          [](const FoundKernel& each) { return each.entry.symbol; });
     if (found == kernels_.end() ||
@@ -96,6 +123,7 @@ class Follower {
       if (!broken.empty()) last_.broken_rules = broken[0].message + ' ' + broken[0].remedy;
     }
     inspect_pointers(call, *found, is_first);
+    if (volume(launch.grid) == 1) note_reads(call, *found, single_blocks_);
     const Guess& guess = guesses_.at(found - kernels_.begin());
     if (guess.binding) inspect_sizes(call, *found, guess, launch, is_first);
   }
@@ -182,6 +210,11 @@ class Follower {
     if (least_room == UINT64_MAX) least_room = 0;
     const OwnLaunch next{size.value_or(least_room), launch.grid.x, launch.block.x,
                          launch.dynamic_shared_bytes, least_room};
+    // With one element for a thread, or two.
+    for (const std::uint64_t tile : {next.block, 2 * next.block}) {
+      if (tile != 0 && next.size / tile == next.grid && next.size % tile != 0)
+        note_reads(call, kernel, rounded_down_);
+    }
     OwnLaunch& own = findings_.own_launches.try_emplace(call.kernel, next).first->second;
     if (std::pair(next.size, next.grid * next.block) > std::pair(own.size, own.grid * own.block))
       own = next;
@@ -263,6 +296,9 @@ class Follower {
   HostFindings findings_;
   AddressSpace space_;
   Launched last_;
+  std::map<std::string, const TracedCall*> first_launches_;
+  Readers rounded_down_;
+  Readers single_blocks_;
   std::string first_bad_pointer_;
   bool opted_in_ = false;
   bool knows_contents_ = program_.is_whole;  // no kernel has run whose stores are unknown

@@ -35,7 +35,7 @@ std::string sanitize_program(const UserFile& file, const Variables& variables, d
   try {
     for (const std::string tool : {"memcheck", "racecheck", "initcheck"}) {
       if (tool == "racecheck" && !uses_shared) continue;
-      const std::string finding = sanitize(tool, [&](const std::vector<std::string>& launcher) {
+      const auto findings = sanitize(tool, [&](const std::vector<std::string>& launcher) {
         std::vector<TracedCall> calls;
         if (file.run(variables, 3 * timeout_s, calls, launcher).ending.kind ==
             WorkerEvent::Kind::ended)
@@ -44,9 +44,11 @@ std::string sanitize_program(const UserFile& file, const Variables& variables, d
                                   ". --timeout allows it more.");
         return false;
       });
-      if (std::ranges::any_of(file.kernels(),
-                              [&](const FoundKernel& each) { return each.is_fault(finding); }))
-        return "compute-sanitizer found this in its own launches: " + finding;
+      for (const std::string& finding : findings) {
+        if (std::ranges::any_of(file.kernels(),
+                                [&](const FoundKernel& each) { return each.is_fault(finding); }))
+          return "compute-sanitizer found this in its own launches: " + finding;
+      }
     }
   } catch (const SanitizerUnusable& error) {
     answer.warnings.push_back(capitalized(error.what()));
@@ -114,6 +116,10 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
     std::map<Doubt, std::string>& doubts = each.guess.doubts;
     if (findings.with_more_dimensions.contains(each.kernel.entry.symbol))
       doubts[Doubt::dimensions] = "The program launches it in more than one dimension.";
+    if (findings.with_shared_work.contains(each.kernel.entry.symbol))
+      doubts[Doubt::shared_work] =
+          "It may be that two launches share the work, since one block of another launch reads the "
+          "same vector as a grid that was rounded down.";
     const auto own = findings.own_launches.find(each.kernel.entry.symbol);
     if (own == findings.own_launches.end()) continue;
     each.guess.binding->own_launch = own->second;
@@ -125,7 +131,9 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
     if (findings.launches.at(own->first) == 1 && program.is_whole) continue;
     doubts[Doubt::single_step] =
         "The program may launch it more than once, so one launch may be only a step.";
-    if (!has_count(*each.guess.binding)) each.guess.binding->own_launch->size = 0;
+    if (!has_count(*each.guess.binding) &&
+        (findings.with_varied_launches.contains(own->first) || !program.is_whole))
+      each.guess.binding->own_launch->size = 0;
   }
   return std::move(findings.launches);
 }

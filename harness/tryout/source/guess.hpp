@@ -12,7 +12,15 @@ namespace warpgauge {
 inline const std::vector<std::string> plain_operations{"add", "sum", "dot", "dot3"};
 
 // What may have been misunderstood.
-enum class Doubt : std::uint8_t { count, parameters, name, result, single_step, dimensions };
+enum class Doubt : std::uint8_t {
+  count,
+  parameters,
+  name,
+  result,
+  single_step,
+  dimensions,
+  shared_work
+};
 
 struct Guess {
   std::optional<Binding> binding;
