@@ -179,6 +179,8 @@ TEST_F(TryProgram, AGridThatWasRoundedDownIsNotCondemnedIfAnotherLaunchMayTakeTh
   const std::string rest = "add<<<1, 64>>>(a + 128, b + 128, c + 128, 22);";
   const std::string share = "two launches share the work";
   expect_answer(answer(bounded, 150, most + rest), 4, {share, "--call"});
+  expect_answer(answer(bounded, 150, most + "add<<<3, 8>>>(a + 128, b + 128, c + 128, 22)"), 4,
+                {share});
   expect_answer(answer("c[i] = a[i] + b[i];", 150,
                        "add<<<1, 22>>>(a + 128, b + 128, c + 128); add<<<2, 64>>>(a, b, c)"),
                 0, {"right at sizes that fill its blocks"});

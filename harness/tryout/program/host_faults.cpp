@@ -68,6 +68,7 @@ class Follower {
     std::string name = "A library's kernel";
     std::string broken_rules;
     std::string bad_argument;
+    bool is_rounded_down = false;
   };
 
   // The kernels that read an allocation, and from which address. It is known by its end.
@@ -76,7 +77,7 @@ class Follower {
   void find_shared_work() {
     for (const auto& [allocation, readers] : rounded_down_) {
       for (const auto& most : readers) {
-        for (const auto& rest : single_blocks_[allocation]) {
+        for (const auto& rest : may_take_rest_[allocation]) {
           if (rest != most) findings_.with_shared_work.insert({most.first, rest.first});
         }
       }
@@ -123,9 +124,11 @@ class Follower {
       if (!broken.empty()) last_.broken_rules = broken[0].message + ' ' + broken[0].remedy;
     }
     inspect_pointers(call, *found, is_first);
-    if (volume(launch.grid) == 1) note_reads(call, *found, single_blocks_);
     const Guess& guess = guesses_.at(found - kernels_.begin());
     if (guess.binding) inspect_sizes(call, *found, guess, launch, is_first);
+    if (last_.is_rounded_down) note_reads(call, *found, rounded_down_);
+    if (!last_.is_rounded_down || volume(launch.grid) == 1)
+      note_reads(call, *found, may_take_rest_);
   }
 
   void inspect_pointers(const TracedCall& call, const FoundKernel& kernel, bool is_first) {
@@ -211,10 +214,8 @@ class Follower {
     const OwnLaunch next{size.value_or(least_room), launch.grid.x, launch.block.x,
                          launch.dynamic_shared_bytes, least_room};
     // With one element for a thread, or two.
-    for (const std::uint64_t tile : {next.block, 2 * next.block}) {
-      if (tile != 0 && next.size / tile == next.grid && next.size % tile != 0)
-        note_reads(call, kernel, rounded_down_);
-    }
+    for (const std::uint64_t tile : {next.block, 2 * next.block})
+      last_.is_rounded_down |= tile != 0 && next.size / tile == next.grid && next.size % tile != 0;
     OwnLaunch& own = findings_.own_launches.try_emplace(call.kernel, next).first->second;
     if (std::pair(next.size, next.grid * next.block) > std::pair(own.size, own.grid * own.block))
       own = next;
@@ -298,7 +299,7 @@ class Follower {
   Launched last_;
   std::map<std::string, const TracedCall*> first_launches_;
   Readers rounded_down_;
-  Readers single_blocks_;
+  Readers may_take_rest_;
   std::string first_bad_pointer_;
   bool opted_in_ = false;
   bool knows_contents_ = program_.is_whole;  // no kernel has run whose stores are unknown

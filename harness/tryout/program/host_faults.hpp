@@ -30,7 +30,7 @@ struct HostFindings {
   std::map<std::string, std::optional<OwnLaunch>> last_passes;
   std::set<std::string> with_more_dimensions;
   std::set<std::string> with_varied_launches;  // not the same one again, as in a timing loop
-  // A grid was rounded down, and one block of another launch may take the rest.
+  // A grid was rounded down, and another launch may take the rest.
   std::set<std::string> with_shared_work;
 };
 

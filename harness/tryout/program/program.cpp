@@ -118,8 +118,8 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
       doubts[Doubt::dimensions] = "The program launches it in more than one dimension.";
     if (findings.with_shared_work.contains(each.kernel.entry.symbol))
       doubts[Doubt::shared_work] =
-          "It may be that two launches share the work, since one block of another launch reads the "
-          "same vector as a grid that was rounded down.";
+          "It may be that two launches share the work, since they read the same vector and one "
+          "grid was rounded down.";
     const auto own = findings.own_launches.find(each.kernel.entry.symbol);
     if (own == findings.own_launches.end()) continue;
     each.guess.binding->own_launch = own->second;
