@@ -1,7 +1,7 @@
 // `warpgauge try` with the real nvcc, and with an emulator in place of the GPU.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "base/text.hpp"
 #include "faults/learners.hpp"
 #include "report/load.hpp"
 
@@ -58,8 +58,7 @@ class SanitizedTry : public Try {
   // The stand-in's `tool` has these findings, and keeps to --print-limit as the real one does.
   Outcome answer(const std::string& path, const std::string& tool,
                  const std::vector<std::string>& findings) {
-    sandbox.write("tools/" + tool,
-                  fmt::format("========= {}\n", fmt::join(findings, "\n========= ")));
+    sandbox.write("tools/" + tool, "========= " + join(findings, "\n========= ") + '\n');
     sandbox.write("tools/compute-sanitizer", R"sh(#!/bin/sh
 findings=${0%/*}/$2 log=${4%/*}/1 limit=100
 while [ "${1#--}" != "$1" ]; do

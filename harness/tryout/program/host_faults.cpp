@@ -68,28 +68,23 @@ class Follower {
     std::string name = "A library's kernel";
     std::string broken_rules;
     std::string bad_argument;
+    // For each pointer that it reads: the end of the allocation, which names that, and the address.
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> reads;
     bool is_rounded_down = false;
   };
 
-  // The kernels that read an allocation, and from which address. It is known by its end.
+  // The kernels that read an allocation, and from which address.
   using Readers = std::map<std::uint64_t, std::set<std::pair<std::string, std::uint64_t>>>;
 
   void find_shared_work() {
     for (const auto& [allocation, readers] : rounded_down_) {
       for (const auto& most : readers) {
         for (const auto& rest : may_take_rest_[allocation]) {
-          if (rest != most) findings_.with_shared_work.insert({most.first, rest.first});
+          if (rest == most) continue;
+          findings_.uses[most.first].may_share_work = true;
+          findings_.uses[rest.first].may_share_work = true;
         }
       }
-    }
-  }
-
-  void note_reads(const TracedCall& call, const FoundKernel& kernel, Readers& readers) const {
-    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
-      const TracedValue& value = call.arguments[first_kernel_argument + index];
-      const Place place = space_.place_of(value);
-      if (kernel.parameters[index].access.read && place.is_on_gpu())
-        readers[value.bits + place.room_bytes].emplace(call.kernel, value.bits);
     }
   }
 
@@ -100,11 +95,10 @@ class Follower {
 
   void inspect_launch(const TracedCall& call) {
     last_ = {&call};
-    const bool is_first = findings_.launches[call.kernel]++ == 0;
-    const TracedCall* first = first_launches_.try_emplace(call.kernel, &call).first->second;
-    if (!std::ranges::equal(call.arguments, first->arguments, {}, &TracedValue::bits,
-                            &TracedValue::bits))
-      findings_.with_varied_launches.insert(call.kernel);
+    ++findings_.launches[call.kernel];
+    const auto [first, is_first] = first_launches_.try_emplace(call.kernel, &call);
+    findings_.uses[call.kernel].varies |= !std::ranges::equal(
+        call.arguments, first->second->arguments, {}, &TracedValue::bits, &TracedValue::bits);
     const auto found = std::ranges::find(kernels_, call.kernel,
                                          [](const FoundKernel& each) { return each.entry.symbol; });
     if (found == kernels_.end() ||
@@ -126,9 +120,11 @@ class Follower {
     inspect_pointers(call, *found, is_first);
     const Guess& guess = guesses_.at(found - kernels_.begin());
     if (guess.binding) inspect_sizes(call, *found, guess, launch, is_first);
-    if (last_.is_rounded_down) note_reads(call, *found, rounded_down_);
-    if (!last_.is_rounded_down || volume(launch.grid) == 1)
-      note_reads(call, *found, may_take_rest_);
+    for (const auto& [allocation, address] : last_.reads) {
+      if (last_.is_rounded_down) rounded_down_[allocation].emplace(call.kernel, address);
+      if (!last_.is_rounded_down || volume(launch.grid) == 1)
+        may_take_rest_[allocation].emplace(call.kernel, address);
+    }
   }
 
   void inspect_pointers(const TracedCall& call, const FoundKernel& kernel, bool is_first) {
@@ -138,6 +134,8 @@ class Follower {
       if (each.kind == Parameter::Kind::value) knows_contents_ &= each.type.has_value();
       if (!each.access.is_used()) continue;
       const Place place = space_.place_of(value);
+      if (each.access.read && place.is_on_gpu())
+        last_.reads.emplace_back(value.bits + place.room_bytes, value.bits);
       if (!place.is_on_gpu() && last_.bad_argument.empty()) {
         last_.bad_argument = each.kind == Parameter::Kind::reference && place.kind == Where::host
                                  ? fmt::format(
@@ -205,22 +203,27 @@ class Follower {
           fmt::format("In the launch of {}{}, {}", kernel.name, at(call), shortage);
       guess.doubts.empty() ? void(findings_.fault = text) : findings_.warnings.push_back(text);
     }
-    if (!last_.broken_rules.empty()) return;
+    if (last_.broken_rules.empty())
+      note_own_launch(findings_.uses[call.kernel], launch, size,
+                      least_room == UINT64_MAX ? 0 : least_room);
+  }
+
+  void note_own_launch(KernelUse& use, const Launch& launch, std::optional<std::uint64_t> count,
+                       std::uint64_t room) {
     if (volume(launch.grid) != launch.grid.x || volume(launch.block) != launch.block.x) {
-      findings_.with_more_dimensions.insert(call.kernel);
+      use.has_more_dimensions = true;
       return;
     }
-    if (least_room == UINT64_MAX) least_room = 0;
-    const OwnLaunch next{size.value_or(least_room), launch.grid.x, launch.block.x,
-                         launch.dynamic_shared_bytes, least_room};
+    const OwnLaunch next{count.value_or(room), launch.grid.x, launch.block.x,
+                         launch.dynamic_shared_bytes, room};
     // With one element for a thread, or two.
     for (const std::uint64_t tile : {next.block, 2 * next.block})
       last_.is_rounded_down |= tile != 0 && next.size / tile == next.grid && next.size % tile != 0;
-    OwnLaunch& own = findings_.own_launches.try_emplace(call.kernel, next).first->second;
-    if (std::pair(next.size, next.grid * next.block) > std::pair(own.size, own.grid * own.block))
-      own = next;
-    findings_.last_passes[call.kernel] =
-        size && next.size < own.size ? std::optional(next) : std::nullopt;
+    const OwnLaunch own = use.largest.value_or(next);
+    const bool is_larger =
+        std::pair(next.size, next.grid * next.block) > std::pair(own.size, own.grid * own.block);
+    use.largest = is_larger ? next : own;
+    use.last_pass = count && next.size < own.size ? std::optional(next) : std::nullopt;
   }
 
   [[nodiscard]] std::string explain(const TracedCall& call) const {

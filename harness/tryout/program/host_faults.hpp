@@ -20,18 +20,21 @@ struct TracedProgram {
   };
 };
 
+// How the program launches one kernel.
+struct KernelUse {
+  std::optional<OwnLaunch> largest;  // legal and in one dimension. A smaller one may be a warm-up.
+  std::optional<OwnLaunch> last_pass;  // the last launch, if its count is smaller
+  bool has_more_dimensions = false;
+  bool varies = false;          // not the same launch again, as in a timing loop
+  bool may_share_work = false;  // a grid was rounded down, and another launch may take the rest
+};
+
 struct HostFindings {
   std::string fault;  // the first; the rest may follow from it
   std::vector<std::string> warnings;
   bool reaches_host_memory = false;  // which this GPU can, and the sanitizer may not know
   std::map<std::string, std::uint64_t> launches;  // by symbol
-  // By symbol: the largest legal launch in one dimension. A smaller one may be a warm-up.
-  std::map<std::string, OwnLaunch> own_launches;
-  std::map<std::string, std::optional<OwnLaunch>> last_passes;
-  std::set<std::string> with_more_dimensions;
-  std::set<std::string> with_varied_launches;  // not the same one again, as in a timing loop
-  // A grid was rounded down, and another launch may take the rest.
-  std::set<std::string> with_shared_work;
+  std::map<std::string, KernelUse> uses;          // likewise
 };
 
 // There is a guess for each kernel.

@@ -54,8 +54,8 @@ TEST(HostFaults, ASoundProgramHasNoneAndShowsItsLaunch) {
       findings_of(filled + call("launch", "1 1 1 80 1 1 0 a000 b000 64") + "cudaFr");
   EXPECT_EQ(findings.fault, "");
   EXPECT_THAT(findings.warnings, IsEmpty());
-  EXPECT_EQ(findings.own_launches.at("_Z3sumPKfPfi").size, 100);
-  EXPECT_EQ(findings.own_launches.at("_Z3sumPKfPfi").block, 128);
+  EXPECT_EQ(findings.uses.at("_Z3sumPKfPfi").largest.value().size, 100);
+  EXPECT_EQ(findings.uses.at("_Z3sumPKfPfi").largest.value().block, 128);
 }
 
 TEST(HostFaults, TheFirstFailureGetsItsCause) {

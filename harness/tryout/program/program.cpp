@@ -114,25 +114,24 @@ std::map<std::string, std::uint64_t> run_as_written(const UserFile& file, const 
     answer.program_fault = sanitize_program(file, variables, timeout_s, answer);
   for (KernelAnswer& each : answer.kernels) {
     std::map<Doubt, std::string>& doubts = each.guess.doubts;
-    if (findings.with_more_dimensions.contains(each.kernel.entry.symbol))
+    const KernelUse& use = findings.uses[each.kernel.entry.symbol];
+    if (use.has_more_dimensions)
       doubts[Doubt::dimensions] = "The program launches it in more than one dimension.";
-    if (findings.with_shared_work.contains(each.kernel.entry.symbol))
+    if (use.may_share_work)
       doubts[Doubt::shared_work] =
           "It may be that two launches share the work, since they read the same vector and one "
           "grid was rounded down.";
-    const auto own = findings.own_launches.find(each.kernel.entry.symbol);
-    if (own == findings.own_launches.end()) continue;
-    each.guess.binding->own_launch = own->second;
-    each.guess.last_pass = findings.last_passes[own->first];
-    if (own->second.room / 2 >= own->second.size)
+    if (!use.largest) continue;
+    each.guess.binding->own_launch = use.largest;
+    each.guess.last_pass = use.last_pass;
+    if (use.largest->room / 2 >= use.largest->size)
       doubts.try_emplace(Doubt::count,
                          "The program's vectors are longer than the count that it passes.");
     doubts.erase(Doubt::single_step);
-    if (findings.launches.at(own->first) == 1 && program.is_whole) continue;
+    if (findings.launches.at(each.kernel.entry.symbol) == 1 && program.is_whole) continue;
     doubts[Doubt::single_step] =
         "The program may launch it more than once, so one launch may be only a step.";
-    if (!has_count(*each.guess.binding) &&
-        (findings.with_varied_launches.contains(own->first) || !program.is_whole))
+    if (!has_count(*each.guess.binding) && (use.varies || !program.is_whole))
       each.guess.binding->own_launch->size = 0;
   }
   return std::move(findings.launches);
