@@ -99,6 +99,22 @@ TEST_F(SanitizedTry, WarningsThatAreExcusedHideNoRace) {
                 {"its own launches: Error: Race", "compute-sanitizer: Error: Race"});
 }
 
+TEST_F(SanitizedTry, BeingOneOfSeveralLaunchesExcusesAWrongResultButNoRace) {
+  sandbox.write("sum.cu", std::string("#define I ") + thread_line + R"(
+      __global__ void sum(int* a, int* total, int n) {
+        __shared__ int s[256];
+        I s[threadIdx.x] = i < n ? a[i] : 0;
+        __syncthreads();
+        if (threadIdx.x == 0) atomicAdd(total, s[0] + s[1]); }
+      int main() {
+        int* a; cudaMalloc(&a, 2052); cudaMemset(a, 0, 2052);
+        for (int i = 0; i < 2; ++i) sum<<<2, 256>>>(a + 1, a, 512); })");
+  expect_answer(answer("sum.cu", "racecheck", {}), 4, {"may be only a step"});
+  expect_answer(
+      answer("sum.cu", "racecheck", {"Error: Race reported between Write access at sum("}), 3,
+      {"sum is wrong with the program's blocks of 256"});
+}
+
 TEST_F(Try, AWrongGuessIsNotTheKernelsFault) {
   sandbox.write("other.cu", std::string("#define I ") + thread_line + R"(
       __global__ void mul(float* a, float* b, float* c, int n) { I if (i < n) c[i] = a[i] * b[i]; }

@@ -112,8 +112,8 @@ class Examiner {
     const std::string launch = own_launch_text(*own);
     if (binding_.leaves == Leaves::first_element && own->grid > 1 && !races(*own)) {
       leave_undecided(fmt::format(
-          "{}{}, the total is not in the first element. That is wrong unless the host adds more.",
-          style_ ? "It is right as one block. But " : "Launched ", launch));
+          "{}, the total is not in the first element. That is wrong unless the host adds more.",
+          style_ ? "It is right as one block. But " + launch : capitalized(launch)));
       answer_.causes = answer_.guess.suspicions;
       return false;
     }
@@ -206,6 +206,11 @@ class Examiner {
                                   ? LaunchStyle{Style::spread, blocks_.at(0)}
                                   : LaunchStyle{Style::one_tile, blocks_.at(0), 1, 0, false};
     const CaseResult result = experiments_.results_of({experiments_.easy_case(plain)})[0];
+    const auto& doubts = answer_.guess.doubts;
+    // Being one step of several excuses no race.
+    if (went_wrong(result) && doubts.size() == 1 && doubts.contains(Doubt::single_step) &&
+        binding_.own_launch && binding_.own_launch->block == plain.block && races(*result.id))
+      return blame(result, fmt::format("with the program's blocks of {}", plain.block));
     std::string doubt = answer_.guess.doubt();
     if (!went_wrong(result)) doubt = result.reason;
     if (doubt.empty() && !has_count(binding_))

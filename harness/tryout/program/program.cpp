@@ -35,7 +35,9 @@ std::string sanitize_program(const UserFile& file, const Variables& variables, d
   try {
     for (const std::string tool : {"memcheck", "racecheck", "initcheck"}) {
       if (tool == "racecheck" && !uses_shared) continue;
-      const auto findings = sanitize(tool, [&](const std::vector<std::string>& launcher) {
+      const auto findings = sanitize(tool, [&](std::vector<std::string> launcher) {
+        // Findings are held back until the program waits for the GPU, and lost if it is stopped.
+        launcher.insert(launcher.end(), {"--force-synchronization-limit", "1"});
         std::vector<TracedCall> calls;
         if (file.run(variables, 3 * timeout_s, calls, launcher).ending.kind ==
             WorkerEvent::Kind::ended)
